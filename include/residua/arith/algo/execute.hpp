@@ -1,0 +1,135 @@
+// Runs a recorded formula on any ring. However long the formula, the compiled code holds one
+// multiplier and one squarer, and control flow depends on the steps alone.
+#pragma once
+
+#include "residua/arith/algo/step.hpp"
+#include "residua/arith/ring/ring.hpp"
+
+namespace residua::arith {
+
+// Finds the operands of one caller's lanes.
+template <int Count>
+class Operands {
+ public:
+  RESIDUA_INLINE Operands(const Launch& launch, const Lanes<LaneIndex, Count>& lanes)
+      : launch_(launch), lanes_(lanes) {
+    RESIDUA_UNROLL
+    for (int i = 0; i < Count; ++i) {
+      const Word* all = launch.records != nullptr ? launch.records[item(i)] : launch.shared_records;
+      records_[i] = all + (launch.record_offset + lanes[i].plane * launch.record_stride);
+    }
+  }
+
+  [[nodiscard]] RESIDUA_INLINE const Lanes<const Word*, Count>& records() const { return records_; }
+
+  [[nodiscard]] RESIDUA_INLINE Lanes<const Word*, Count> sources(unsigned column,
+                                                                 unsigned offset) const {
+    Lanes<const Word*, Count> result;
+    RESIDUA_UNROLL
+    for (int i = 0; i < Count; ++i) {
+      result[i] = column == kRecordColumn ? records_[i] + launch_.integers_offset : row(column, i);
+      result[i] += offset;
+    }
+    return result;
+  }
+
+  [[nodiscard]] RESIDUA_INLINE Lanes<Word*, Count> targets(unsigned column, unsigned offset) const {
+    Lanes<Word*, Count> result;
+    RESIDUA_UNROLL
+    for (int i = 0; i < Count; ++i) {
+      result[i] = lanes_[i].item < launch_.items ? row(column, i) + offset : nullptr;
+    }
+    return result;
+  }
+
+  // The digits are secret; their place and size are not.
+  [[nodiscard]] RESIDUA_INLINE Lanes<Word, Count> digits(Step step) const {
+    const auto words = sources(step.column, step.position / kWordBits);
+    const unsigned shift = step.position % kWordBits;
+    const unsigned last = (shift + step.size - 1) / kWordBits;
+    Lanes<Word, Count> result;
+    RESIDUA_UNROLL
+    for (int i = 0; i < Count; ++i) {
+      const DoubleWord pair = DoubleWord{words[i][last]} << kWordBits | words[i][0];
+      result[i] = low_word(pair >> shift) & ((1U << step.size) - 1);
+    }
+    return result;
+  }
+
+ private:
+  [[nodiscard]] RESIDUA_INLINE unsigned item(int i) const {
+    return lanes_[i].item < launch_.items ? lanes_[i].item : launch_.items - 1;
+  }
+  [[nodiscard]] RESIDUA_INLINE Word* row(unsigned column, int i) const {
+    const Column& c = launch_.columns[column];
+    return c.base + (item(i) * c.item_stride + lanes_[i].plane * c.plane_stride);
+  }
+
+  const Launch& launch_;
+  Lanes<LaneIndex, Count> lanes_;
+  Lanes<const Word*, Count> records_;
+};
+
+// Reads the whole table, keeping the entry that each lane's digit names.
+template <Ring R>
+RESIDUA_INLINE void scan_table(R& ring, typename R::Value& x, Step step,
+                               const Lanes<Word, R::kLanes>& digits) {
+  RESIDUA_ROLLED
+  for (unsigned entry = 1; entry < 1U << step.size; ++entry) {
+    Lanes<Mask, R::kLanes> masks;
+    RESIDUA_UNROLL
+    for (int i = 0; i < R::kLanes; ++i) masks[i] = Mask::equal(digits[i], opaque(entry));
+    ring.select(x, Slot{step.slot + entry - 1}, masks);
+  }
+}
+
+// x and y are the caller's, so that it can wipe them.
+template <Ring R>
+RESIDUA_INLINE void execute(R& ring, typename R::Value& x, typename R::Value& y,
+                            const Launch& launch, const Lanes<LaneIndex, R::kLanes>& lanes) {
+  const Operands<R::kLanes> operands(launch, lanes);
+  ring.bind(operands.records());
+  ring.constant(x, kConstantOne);
+
+  RESIDUA_ROLLED
+  for (unsigned index = 0; index < launch.step_count; ++index) {
+    const Step step = launch.steps[index];
+    const Op op = static_cast<Op>(step.op);
+    const Slot slot{step.slot};
+
+    RESIDUA_ROLLED
+    for (unsigned i = 0; i < step.squarings; ++i) ring.square(x);
+
+    if (op >= Op::multiply) {
+      if (op == Op::multiply_select) {
+        ring.constant(y, kConstantOne);
+        scan_table(ring, y, step, operands.digits(step));
+      } else if (op == Op::multiply) {
+        ring.load(y, slot);
+      } else if (op == Op::read) {
+        ring.import_integer(y, operands.sources(step.column, step.position), step.size);
+        ring.constant(x, kConstantOne + 1 + step.slot);
+      } else {
+        ring.exit_factor(y);
+      }
+      ring.multiply(x, y);
+      if (op == Op::write) ring.export_integer(operands.targets(step.column, step.position), x);
+    } else if (op == Op::store) {
+      ring.store(slot, x);
+    } else if (op == Op::load) {
+      ring.load(x, slot);
+    } else if (op == Op::add) {
+      ring.load(y, slot);
+      ring.add(x, y);
+    } else if (op == Op::subtract) {
+      ring.load(y, slot);
+      ring.subtract(x, y);
+    } else if (op == Op::select) {
+      scan_table(ring, x, step, operands.digits(step));
+    } else if (op == Op::set_one) {
+      ring.constant(x, kConstantOne);
+    }
+  }
+}
+
+}  // namespace residua::arith

@@ -1,0 +1,135 @@
+// Records a formula as steps on an accumulator x and numbered slots. A formula sees no limbs, lanes
+// or residues, and has no way to branch on a value, so it runs unchanged on every ring.
+#pragma once
+
+#include <algorithm>
+#include <cassert>
+#include <vector>
+
+#include "residua/arith/algo/step.hpp"
+#include "residua/arith/ring/ring.hpp"
+
+namespace residua::arith {
+
+// `words` words of each lane's row in a column, starting `offset` words in.
+struct Integer {
+  unsigned column;
+  unsigned offset;
+  unsigned words;
+};
+
+// `bits` bits of an integer, starting at bit `position`.
+struct Digit {
+  Integer integer;
+  unsigned position;
+  unsigned bits;
+};
+
+// One of the factors in the modulus's record.
+struct Factor {
+  unsigned index;
+};
+
+class Formula {
+ public:
+  explicit Formula(unsigned width) : width_(width) {}
+
+  // Takes `count` consecutive slots. Take the busiest first: they get the fastest memory.
+  Slot allocate(unsigned count = 1) {
+    slots_ += count;
+    return {slots_ - count};
+  }
+
+  void set_one() { append(Op::set_one); }
+  void load(Slot slot) { append(Op::load, slot.index); }
+  void store(Slot slot) { append(Op::store, slot.index); }
+  void add(Slot slot) { append(Op::add, slot.index); }
+  void subtract(Slot slot) { append(Op::subtract, slot.index); }
+  void multiply(Slot slot) { append(Op::multiply, slot.index); }
+  void square(unsigned times = 1) {
+    for (; times > 0; --times) {
+      if (pending_squarings_ == kMaxSquarings) append(Op::nothing);
+      ++pending_squarings_;
+    }
+  }
+
+  // A table is 2^bits - 1 consecutive slots, for digits 1 and up. Digit 0 leaves x as it is.
+  void select(Slot table, Digit digit) { append_digit(Op::select, table, digit); }
+  void multiply(Slot table, Digit digit) { append_digit(Op::multiply_select, table, digit); }
+
+  // x = source * factor. The source has at most width() words and need not be reduced.
+  void read(Integer source, Factor factor) {
+    assert(source.words <= width_);
+    append(Op::read, factor.index, source.column, source.offset, source.words);
+  }
+  // Writes x, fully reduced, as width() words. x is lost.
+  void write(Integer target) {
+    assert(target.words == width_ && target.column != kRecordColumn);
+    append(Op::write, 0, target.column, target.offset);
+  }
+
+  // Three-address forms. Each leaves its result in x too; the target may be an operand.
+  void add(Slot target, Slot a, Slot b) { binary(Op::add, target, a, b); }
+  void subtract(Slot target, Slot a, Slot b) { binary(Op::subtract, target, a, b); }
+  void multiply(Slot target, Slot a, Slot b) { binary(Op::multiply, target, a, b); }
+
+  [[nodiscard]] unsigned width() const { return width_; }
+  [[nodiscard]] unsigned slots() const { return slots_; }
+  [[nodiscard]] const std::vector<Step>& steps() const { return steps_; }
+  // How often the steps use the multiplier.
+  [[nodiscard]] unsigned products() const { return products_; }
+
+ private:
+  static constexpr unsigned kMaxSquarings = 63;
+
+  void append(Op op, unsigned slot = 0, unsigned column = 0, unsigned position = 0,
+              unsigned size = 0) {
+    const Step step{static_cast<unsigned>(op) & 0xfU,
+                    pending_squarings_ & kMaxSquarings,
+                    size & 0x3ffU,
+                    slot & 0xfffU,
+                    column & 0xfU,
+                    position & 0xfffffffU};
+    assert(step.size == size && step.slot == slot && step.position == position);
+    steps_.push_back(step);
+    products_ += pending_squarings_ + (op >= Op::multiply ? 1 : 0);
+    pending_squarings_ = 0;
+  }
+
+  void append_digit(Op op, Slot table, Digit digit) {
+    assert(digit.bits > 0 && digit.position + digit.bits <= digit.integer.words * kWordBits);
+    append(op, table.index, digit.integer.column, digit.integer.offset * kWordBits + digit.position,
+           digit.bits);
+  }
+
+  void binary(Op op, Slot target, Slot a, Slot b) {
+    const bool x_holds_a = pending_squarings_ == 0 && !steps_.empty() &&
+                           static_cast<Op>(steps_.back().op) == Op::store &&
+                           steps_.back().slot == a.index;
+    if (!x_holds_a) load(a);
+    if (op == Op::multiply && a.index == b.index) {
+      square();
+    } else {
+      append(op, b.index);
+    }
+    store(target);
+  }
+
+  unsigned width_;
+  unsigned slots_ = 0;
+  unsigned pending_squarings_ = 0;
+  unsigned products_ = 0;
+  std::vector<Step> steps_;
+};
+
+// x = source, which may be wider than the ring. Factor i must be 2^(32 width i).
+inline void read_wide(Formula& f, Integer source, Slot scratch) {
+  for (unsigned done = 0, piece = 0; done < source.words; done += f.width(), ++piece) {
+    if (piece > 0) f.store(scratch);
+    f.read({source.column, source.offset + done, std::min(f.width(), source.words - done)},
+           Factor{piece});
+    if (piece > 0) f.add(scratch);
+  }
+}
+
+}  // namespace residua::arith

@@ -1,0 +1,70 @@
+// A formula in recorded form, and the operands that it runs on.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "residua/arith/integer/word.hpp"
+
+namespace residua::arith {
+
+// What a step does to the accumulator x. Those from `multiply` on use the multiplier.
+enum class Op : std::uint8_t {
+  nothing,
+  set_one,
+  load,
+  store,
+  add,
+  subtract,
+  select,           // x = slot + digit - 1, unless the digit is 0
+  multiply,         // x *= slot
+  multiply_select,  // x *= slot + digit - 1, unless the digit is 0
+  read,             // x = integer * factor
+  write,            // integer = x; x is lost
+};
+
+// Steps are public: they never depend on a secret.
+struct alignas(8) Step {
+  std::uint32_t op : 4;
+  std::uint32_t squarings : 6;  // of x, before the operation
+  std::uint32_t size : 10;      // words of an integer, or bits of a digit
+  std::uint32_t slot : 12;      // or the index of a factor
+  std::uint32_t column : 4;
+  std::uint32_t position : 28;  // in the row: words for an integer, bits for a digit
+};
+
+// An array with a row of words for each item. An item can have several planes, each with its own
+// modulus, as an RSA operation has one for each prime.
+struct Column {
+  Word* base;
+  std::uint32_t item_stride;
+  std::uint32_t plane_stride;  // 0: the planes share the row
+};
+
+inline constexpr unsigned kMaxColumns = 8;
+// Not an array: names the plain integers, such as exponents, at the end of a lane's record.
+inline constexpr unsigned kRecordColumn = kMaxColumns;
+
+// Everything needed to run steps over `items` x `planes` lanes. Offsets count words.
+struct Launch {
+  const Step* steps;
+  std::uint32_t step_count;
+  std::uint32_t slots;
+  std::uint32_t width;
+  std::uint32_t items;
+  std::uint32_t planes;
+  std::uint32_t record_offset;    // of plane 0's record among an item's records
+  std::uint32_t record_stride;    // between planes
+  std::uint32_t integers_offset;  // within a record
+  const Word* shared_records;     // when all items have the same moduli
+  const Word* const* records;     // otherwise, for each item
+  Column columns[kMaxColumns];
+};
+
+// One lane's place in a launch. A lane past the last item repeats that item and writes nothing.
+struct LaneIndex {
+  std::uint32_t item;
+  std::uint32_t plane;
+};
+
+}  // namespace residua::arith

@@ -1,0 +1,63 @@
+// Words and masks: the constant-time base of everything, for host and device.
+#pragma once
+
+#include <cstdint>
+
+#ifdef __CUDACC__
+#define RESIDUA_INLINE __host__ __device__ __forceinline__
+#else
+#define RESIDUA_INLINE inline __attribute__((always_inline))
+#endif
+
+// Device code indexes registers, so its short loops must unroll fully and its long ones never.
+#ifdef __CUDA_ARCH__
+#define RESIDUA_UNROLL _Pragma("unroll")
+#define RESIDUA_ROLLED _Pragma("unroll 1")
+#else
+#define RESIDUA_UNROLL
+#define RESIDUA_ROLLED
+#endif
+
+namespace residua::arith {
+
+// Integers in memory are arrays of words, least significant first.
+using Word = std::uint32_t;
+using DoubleWord = std::uint64_t;
+inline constexpr unsigned kWordBits = 32;
+
+// Hides a value from the optimiser, which could otherwise turn masking back into a branch.
+RESIDUA_INLINE Word opaque(Word value) {
+  asm("" : "+r"(value));
+  return value;
+}
+
+// A secret condition: all ones or all zeros. It has no conversion to bool.
+struct Mask {
+  Word bits;
+
+  // `bit` is 0 or 1.
+  static RESIDUA_INLINE Mask from_bit(Word bit) { return {opaque(0U - bit)}; }
+  static RESIDUA_INLINE Mask less(Word a, Word b) {
+    return {opaque(static_cast<Word>((DoubleWord{a} - b) >> kWordBits))};
+  }
+  static RESIDUA_INLINE Mask equal(Word a, Word b) { return less(a ^ b, 1); }
+
+  [[nodiscard]] RESIDUA_INLINE Word select(Word if_set, Word if_clear) const {
+    return (if_set & bits) | (if_clear & ~bits);
+  }
+  RESIDUA_INLINE Mask operator~() const { return {~bits}; }
+  RESIDUA_INLINE Mask operator&(Mask other) const { return {bits & other.bits}; }
+  RESIDUA_INLINE Mask operator|(Mask other) const { return {bits | other.bits}; }
+};
+
+RESIDUA_INLINE Word low_word(DoubleWord value) { return static_cast<Word>(value); }
+RESIDUA_INLINE Word high_word(DoubleWord value) { return static_cast<Word>(value >> kWordBits); }
+
+// -1/odd modulo 2^64. The seed is right to 3 bits and each Newton step doubles that.
+RESIDUA_INLINE DoubleWord negated_inverse(DoubleWord odd) {
+  DoubleWord inverse = odd;
+  for (int step = 0; step < 5; ++step) inverse *= 2 - odd * inverse;
+  return 0 - inverse;
+}
+
+}  // namespace residua::arith

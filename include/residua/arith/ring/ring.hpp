@@ -1,0 +1,66 @@
+// The Ring concept: Montgomery arithmetic modulo odd numbers, several numbers at a time.
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+
+#include "residua/arith/integer/word.hpp"
+
+namespace residua::arith {
+
+// One T for each of the numbers that a caller works on at once.
+template <class T, int Count>
+struct Lanes {
+  T lane[Count];
+  RESIDUA_INLINE T& operator[](int i) { return lane[i]; }
+  RESIDUA_INLINE const T& operator[](int i) const { return lane[i]; }
+};
+
+// Names a value that the ring stores. Low slots get the fastest memory.
+struct Slot {
+  unsigned index;
+};
+
+// A ring of width W (in words) takes any odd modulus N with 1 < N < 2^(32 W). Each lane's modulus
+// comes from a record, aligned to 16 bytes:
+//
+//   W words   N
+//   4 words   -1/N mod 2^64, then two zero words
+//   values    in the ring's own form: any that describe N, then the constants
+//
+// With R the ring's Montgomery radix, constant 0 is R mod N, which stands for 1. Constant 1 + i is
+// the record's factor i, stored times R^2 so that one product both scales and converts an integer.
+inline constexpr unsigned kRecordInverseWords = 4;
+inline constexpr unsigned kConstantOne = 0;
+
+// A sum or difference may combine this many products or constants before it is multiplied.
+inline constexpr unsigned kMaxSumTerms = 1024;
+
+// No branch or address may depend on a modulus, a value or a mask. On a GPU the calls are
+// collective: all threads of a block make the same ones in the same order.
+template <class R>
+concept Ring = requires(R ring, typename R::Value x, const typename R::Value y, Slot slot,
+                        unsigned n, Lanes<const Word*, R::kLanes> sources,
+                        Lanes<Word*, R::kLanes> targets, Lanes<Mask, R::kLanes> masks) {
+  ring.bind(sources);   // takes each lane's record; comes before all else
+  ring.constant(x, n);  // x = constant n
+
+  ring.load(x, slot);
+  ring.store(slot, y);
+  ring.select(x, slot, masks);  // x = slot in the lanes whose mask is set
+
+  ring.add(x, y);       // x += y
+  ring.subtract(x, y);  // x -= y
+  ring.multiply(x, y);  // x = x y / R
+  ring.square(x);
+
+  // The way in: x = an integer of n <= W words, of any size. It can only be the second operand of
+  // multiply(); with a factor as the first, the product is a proper value.
+  ring.import_integer(x, sources, n);
+  // The way out: multiply by exit_factor(), then export. That writes W words, fully reduced, to
+  // each target that is not null.
+  ring.exit_factor(x);
+  ring.export_integer(targets, y);
+};
+
+}  // namespace residua::arith

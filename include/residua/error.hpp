@@ -1,0 +1,48 @@
+// How failures are reported: an exception for a whole call, a status for one item.
+#pragma once
+
+#include <cstdint>
+#include <stdexcept>
+#include <string>
+
+namespace residua {
+
+enum class ErrorCode : std::uint8_t {
+  invalid_argument,
+  io,
+  malformed_key,
+  unsupported_key,
+  inconsistent_key,
+  password_required,
+  wrong_password,
+  private_key_required,
+  no_device,
+  internal,
+};
+
+// A call could not run. No result was produced.
+class Error : public std::runtime_error {
+ public:
+  Error(ErrorCode code, const std::string& message) : std::runtime_error(message), code_(code) {}
+  [[nodiscard]] ErrorCode code() const noexcept { return code_; }
+
+ private:
+  ErrorCode code_;
+};
+
+// The outcome of one item. Its neighbours are unaffected.
+enum class Status : std::uint8_t {
+  ok,
+  bad_signature,
+  wrong_length,         // a signature, ciphertext or raw block is not as long as the modulus
+  wrong_digest_length,  // a prehashed message is not as long as the digest
+  message_too_long,     // the message does not fit the key with this padding
+  out_of_range,         // the number is not below the modulus
+  decryption_failed,    // deliberately silent about the cause
+  fault,                // every attempt failed the check with the public exponent
+};
+
+// A phrase for an error message, such as "the number is not below the modulus".
+[[nodiscard]] const char* describe(Status status) noexcept;
+
+}  // namespace residua

@@ -1,0 +1,26 @@
+// The CPU's rings. Each function runs a whole launch on the calling thread and wipes what it used.
+#pragma once
+
+#include "residua/arith/algo/step.hpp"
+
+namespace residua::cpu {
+
+// Ring widths in words, the same on every back end. A modulus takes the first that holds it.
+inline constexpr unsigned kWidths[] = {8, 16, 32, 48, 64, 96, 128, 192, 256};
+
+// Both limb rings keep a record's constants as plain integers of `width` words.
+
+// The Montgomery radix is 2^(32 width).
+void run_portable(const arith::Launch& launch);
+
+// Whether this processor and this build have AVX-512 IFMA.
+bool has_ifma();
+inline constexpr unsigned kIfmaLanes = 8;
+constexpr unsigned ifma_radix_bits(unsigned width) { return width / 8 * 5 * 52; }
+void run_ifma(const arith::Launch& launch);
+
+// The RNS ring with plain loops for tensor cores: slow, but the same tables and arithmetic.
+// The folded form needs launch.shared_records.
+void run_rns(const arith::Launch& launch, bool folded);
+
+}  // namespace residua::cpu

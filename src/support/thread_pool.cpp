@@ -1,0 +1,109 @@
+#include "support/thread_pool.hpp"
+
+#include <sched.h>
+
+#include <algorithm>
+#include <chrono>
+#include <exception>
+
+namespace residua {
+namespace {
+
+// Waking a sleeping thread takes tens of microseconds, as long as a piece of a GPU batch's host
+// work. So a thread polls this long before it sleeps.
+constexpr std::chrono::microseconds kPollTime{200};
+
+template <class Condition>
+void poll(Condition done) {
+  const auto deadline = std::chrono::steady_clock::now() + kPollTime;
+  while (!done() && std::chrono::steady_clock::now() < deadline) {
+#ifdef __x86_64__
+    __builtin_ia32_pause();
+#endif
+  }
+}
+
+}  // namespace
+
+unsigned available_cores() {
+  cpu_set_t set;
+  if (sched_getaffinity(0, sizeof set, &set) == 0) return static_cast<unsigned>(CPU_COUNT(&set));
+  return std::max(1U, std::thread::hardware_concurrency());
+}
+
+struct ThreadPool::Loop {
+  std::size_t count;
+  std::size_t grain;
+  const Body& body;
+  std::atomic<std::size_t> next = 0;
+  std::atomic<unsigned> helpers = 0;  // changed under the pool's mutex
+  std::atomic<bool> failed = false;
+  std::exception_ptr error = nullptr;
+
+  void take_pieces() noexcept {
+    try {
+      for (std::size_t first = 0; (first = next.fetch_add(grain)) < count;) {
+        body(first, std::min(grain, count - first));
+      }
+    } catch (...) {
+      next = count;
+      if (!failed.exchange(true)) error = std::current_exception();
+    }
+  }
+};
+
+ThreadPool::~ThreadPool() {
+  {
+    const std::lock_guard lock(mutex_);
+    stopping_ = true;
+  }
+  posted_.notify_all();
+  for (std::thread& worker : workers_) worker.join();
+}
+
+void ThreadPool::for_each(std::size_t count, std::size_t grain, const Body& body) {
+  Loop loop{count, grain, body};
+  const bool shared = threads_ > 1 && count > grain;
+  if (shared) {
+    {
+      const std::lock_guard lock(mutex_);
+      while (workers_.size() + 1 < threads_) workers_.emplace_back([this] { work(); });
+      loops_.push_back(&loop);
+      open_loops_ = loops_.size();
+    }
+    posted_.notify_all();
+  }
+  loop.take_pieces();
+  if (shared) {
+    poll([&] { return loop.helpers == 0; });
+    std::unique_lock lock(mutex_);
+    std::erase(loops_, &loop);
+    open_loops_ = loops_.size();
+    left_.wait(lock, [&] { return loop.helpers == 0; });
+  }
+  if (loop.error) std::rethrow_exception(loop.error);
+}
+
+// Null when the pool is stopping.
+ThreadPool::Loop* ThreadPool::join_loop() {
+  poll([&] { return open_loops_ != 0; });
+  std::unique_lock lock(mutex_);
+  posted_.wait(lock, [&] { return stopping_ || !loops_.empty(); });
+  if (stopping_) return nullptr;
+  // The loop with the fewest helpers, so that a long one does not starve the others.
+  Loop* loop = *std::ranges::min_element(loops_, {}, [](Loop* l) { return l->helpers.load(); });
+  ++loop->helpers;
+  return loop;
+}
+
+void ThreadPool::work() {
+  while (Loop* loop = join_loop()) {
+    loop->take_pieces();
+    const std::lock_guard lock(mutex_);
+    std::erase(loops_, loop);
+    open_loops_ = loops_.size();
+    if (--loop->helpers == 0) left_.notify_all();
+  }
+}
+
+}  // namespace residua

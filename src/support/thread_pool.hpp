@@ -1,0 +1,48 @@
+// Threads that share the pieces of a loop with its caller.
+#pragma once
+
+#include <atomic>
+#include <condition_variable>
+#include <cstddef>
+#include <functional>
+#include <mutex>
+#include <thread>
+#include <vector>
+
+namespace residua {
+
+// The cores that this process may use.
+unsigned available_cores();
+
+class ThreadPool {
+ public:
+  using Body = std::function<void(std::size_t first, std::size_t count)>;
+
+  // `threads` counts the caller. Workers start with the first loop that has several pieces.
+  explicit ThreadPool(unsigned threads) : threads_(threads) {}
+  ThreadPool(const ThreadPool&) = delete;
+  ThreadPool& operator=(const ThreadPool&) = delete;
+  ~ThreadPool();
+
+  [[nodiscard]] unsigned threads() const { return threads_; }
+
+  // Covers [0, count) with pieces of `grain` and returns when all are done, rethrowing the first
+  // exception. Any number of threads may call it at once.
+  void for_each(std::size_t count, std::size_t grain, const Body& body);
+
+ private:
+  struct Loop;
+  void work();
+  Loop* join_loop();
+
+  unsigned threads_;
+  std::mutex mutex_;
+  std::condition_variable posted_;
+  std::condition_variable left_;
+  std::vector<Loop*> loops_;
+  std::atomic<std::size_t> open_loops_ = 0;
+  std::vector<std::thread> workers_;
+  bool stopping_ = false;
+};
+
+}  // namespace residua
