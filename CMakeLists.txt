@@ -1,26 +1,34 @@
 cmake_minimum_required(VERSION 3.25)
-project(residua VERSION 0.1.0 LANGUAGES CXX)
+project(residua VERSION 0.1.0 DESCRIPTION "Batched modular arithmetic and RSA" LANGUAGES CXX)
 
-set(CMAKE_CXX_STANDARD 20)
-set(CMAKE_CXX_STANDARD_REQUIRED ON)
-set(CMAKE_CXX_EXTENSIONS OFF)
-set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-set(CMAKE_POSITION_INDEPENDENT_CODE ON)
-set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-Werror>")
+option(RESIDUA_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+
+include(GNUInstallDirs)
+include(cmake/compiler.cmake)
+include(cmake/cuda.cmake)
 
 find_package(OpenSSL 3.0 REQUIRED COMPONENTS Crypto)
 find_package(Threads REQUIRED)
 
 add_library(residua STATIC)
-target_include_directories(residua PUBLIC include PRIVATE src)
+add_library(residua::residua ALIAS residua)
+target_include_directories(residua
+  PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+  PRIVATE src)
+target_compile_features(residua PUBLIC cxx_std_20)
 target_compile_definitions(residua PRIVATE RESIDUA_VERSION="${PROJECT_VERSION}")
 target_link_libraries(residua PRIVATE OpenSSL::Crypto Threads::Threads)
+if(RESIDUA_CUDA)
+  target_compile_definitions(residua PRIVATE RESIDUA_CUDA)
+  target_link_libraries(residua PRIVATE CUDA::cudart_static)
+endif()
 
 foreach(part support tables backend/cpu backend/cuda engine rsa)
   add_subdirectory(src/${part})
 endforeach()
 add_subdirectory(apps/cli)
 
-enable_testing()
-add_subdirectory(tests)
+if(RESIDUA_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
