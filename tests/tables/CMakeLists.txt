@@ -1,0 +1,1 @@
+residua_add_test(tables_test SOURCES natural_test.cpp)
