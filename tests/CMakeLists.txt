@@ -32,6 +32,13 @@ function(residua_add_test name)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT RESIDUA_SKIP_REPORT=${skip_reports}/${name})
 endfunction()
 
+# Stands in for the test <name> on a machine that cannot run it, and says why.
+function(residua_skip_test name reason)
+  add_test(NAME ${name}
+           COMMAND sh -c [[echo "skipped: $0" | tee "$1"; exit 77]] "${reason}" ${skip_reports}/${name})
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
+endfunction()
+
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(suite IN LISTS suites)
   cmake_path(GET suite PARENT_PATH directory)
