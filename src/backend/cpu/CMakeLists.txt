@@ -1,0 +1,10 @@
+target_sources(residua PRIVATE ifma.cpp portable.cpp)
+
+# The one file that is compiled for AVX-512. Its kernels need the optimiser in every kind of build.
+include(CheckCXXSymbolExists)
+check_cxx_symbol_exists(__x86_64__ "" RESIDUA_X86_64)
+if(RESIDUA_X86_64)
+  target_sources(residua PRIVATE ifma_lanes.cpp)
+  set_source_files_properties(ifma_lanes.cpp TARGET_DIRECTORY residua
+    PROPERTIES COMPILE_OPTIONS "-mavx512f;-mavx512ifma;-O2")
+endif()

@@ -70,16 +70,21 @@ class Operands {
   Lanes<const Word*, Count> records_;
 };
 
-// Reads the whole table, keeping the entry that each lane's digit names.
+// Reads the whole table, keeping the entry that each lane's digit names. A ring may offer
+// select_entry() to do that in one call.
 template <Ring R>
 RESIDUA_INLINE void scan_table(R& ring, typename R::Value& x, Step step,
                                const Lanes<Word, R::kLanes>& digits) {
-  RESIDUA_ROLLED
-  for (unsigned entry = 1; entry < 1U << step.size; ++entry) {
-    Lanes<Mask, R::kLanes> masks;
-    RESIDUA_UNROLL
-    for (int i = 0; i < R::kLanes; ++i) masks[i] = Mask::equal(digits[i], opaque(entry));
-    ring.select(x, Slot{step.slot + entry - 1}, masks);
+  if constexpr (requires { &R::select_entry; }) {
+    ring.select_entry(x, Slot{step.slot}, (1U << step.size) - 1, digits);
+  } else {
+    RESIDUA_ROLLED
+    for (unsigned entry = 1; entry < 1U << step.size; ++entry) {
+      Lanes<Mask, R::kLanes> masks;
+      RESIDUA_UNROLL
+      for (int i = 0; i < R::kLanes; ++i) masks[i] = Mask::equal(digits[i], opaque(entry));
+      ring.select(x, Slot{step.slot + entry - 1}, masks);
+    }
   }
 }
 

@@ -1,0 +1,136 @@
+// The AVX-512 IFMA ring: eight numbers at a time, each with its own modulus. Five limbs of 52 bits
+// hold eight words, so the radix R is at least 16 N.
+//
+// Values are below 2 N. A product of two stays there, as 4 N^2 / R + N < 2 N; so does a constant
+// times an imported integer, which is below R. Sums and differences are brought back at once.
+#pragma once
+
+#include "residua/arith/ring/ifma_product.hpp"
+
+namespace residua::arith::ifma {
+
+// x += y, where limbs are signed and the sum lies in (-R, R). Leaves x modulo R, and returns all
+// ones in the lanes where the sum is negative. y(i) gives limb i.
+template <class Addend>
+RESIDUA_INLINE Vector add_signed(Vector* x, int count, Addend y) {
+  Vector carry{};
+  for (int i = 0; i < count; ++i) {
+    const Vector sum = x[i] + y(i) + carry;
+    x[i] = sum & kLimbMask;
+    carry = shift_signed(sum, kLimbBits);
+  }
+  return opaque_mask(carry);
+}
+
+// x += y, and then += 2^shift modulus in the lanes where that was negative.
+template <class Addend>
+RESIDUA_INLINE void add_wrapping(Vector* x, const Vector* modulus, unsigned shift, int count,
+                                 Addend y) {
+  const Vector negative = add_signed(x, count, y);
+  add_signed(x, count, [=](int i) { return (modulus[i] << shift) & negative; });
+}
+
+template <unsigned Width>
+class IfmaRing {
+ public:
+  static_assert(Width % 8 == 0);
+  static constexpr int kLanes = kVectorLanes;
+  static constexpr int kLimbs = Width / 8 * 5;
+  struct Value {
+    Vector limb[kLimbs];
+  };
+
+  // The caller wipes the slots and this object.
+  explicit IfmaRing(Value* slots) : slots_(slots) {}
+
+  void bind(const Lanes<const Word*, kLanes>& records) {
+    bool same = true;
+    for (int i = 0; i < kLanes; ++i) same = same && records[i] == records_[i];
+    if (same) return;
+    records_ = records;
+    read_record(modulus_.limb, kLimbs, 0, Width);
+    read_record(&inverse_, 1, Width, 2);
+    read_record(one_.limb, kLimbs, constant_offset(kConstantOne), Width);
+  }
+  void constant(Value& x, unsigned index) const {
+    if (index == kConstantOne) {
+      copy(x, one_);
+    } else {
+      read_record(x.limb, kLimbs, constant_offset(index), Width);
+    }
+  }
+
+  void load(Value& x, Slot slot) const { copy(x, slots_[slot.index]); }
+  void store(Slot slot, const Value& x) { copy(slots_[slot.index], x); }
+  void select(Value& x, Slot slot, const Lanes<Mask, kLanes>& masks) const {
+    Lanes<Word, kLanes> digits;
+    for (int i = 0; i < kLanes; ++i) digits[i] = masks[i].bits & 1U;
+    select_entry(x, slot, 1, digits);
+  }
+  // Reads all `entries` slots from `table` on. x = entry digit - 1, unless the digit is 0.
+  [[gnu::noinline]] void select_entry(Value& x, Slot table, unsigned entries,
+                                      const Lanes<Word, kLanes>& digits) const {
+    constexpr int kRun = kLimbs <= kMaxResidentLimbs ? kLimbs : kStripLimbs;
+    const Vector wanted = {digits[0], digits[1], digits[2], digits[3],
+                           digits[4], digits[5], digits[6], digits[7]};
+    for (int first = 0; first < kLimbs; first += kRun) {
+      Window<kRun> run;
+      run.load(x.limb + first);
+      for (unsigned entry = 0; entry < entries; ++entry) {
+        const Vector mask = opaque_mask(shift_signed((wanted ^ (entry + 1)) - 1, 63));
+        const Vector* limbs = slots_[table.index + entry].limb + first;
+        RESIDUA_IFMA_UNROLL
+        for (int i = 0; i < kRun; ++i) run.column[i] = blend(mask, limbs[i], run.column[i]);
+      }
+      run.store(x.limb + first);
+    }
+  }
+
+  void add(Value& x, const Value& y) const {
+    add_wrapping(x.limb, modulus_.limb, 1, kLimbs,
+                 [&](int i) { return y.limb[i] - (modulus_.limb[i] << 1U); });
+  }
+  void subtract(Value& x, const Value& y) const {
+    add_wrapping(x.limb, modulus_.limb, 1, kLimbs, [&](int i) { return -y.limb[i]; });
+  }
+  void multiply(Value& x, const Value& y) {
+    montgomery_multiply<kLimbs>(x.limb, y.limb, modulus_.limb, inverse_, scratch_);
+  }
+  void square(Value& x) { montgomery_square<kLimbs>(x.limb, modulus_.limb, inverse_, scratch_); }
+
+  void import_integer(Value& x, const Lanes<const Word*, kLanes>& sources, unsigned words) const {
+    read_limbs(x.limb, kLimbs, sources, words);
+  }
+  void exit_factor(Value& x) const {
+    x = {};
+    x.limb[0] += 1;
+  }
+  void export_integer(const Lanes<Word*, kLanes>& targets, const Value& x) {
+    for (int i = 0; i < kLimbs; ++i) scratch_[i] = x.limb[i];
+    add_wrapping(scratch_, modulus_.limb, 0, kLimbs, [&](int i) { return -modulus_.limb[i]; });
+    write_limbs(targets, Width, scratch_, kLimbs);
+  }
+
+ private:
+  static constexpr unsigned constant_offset(unsigned index) {
+    return Width + kRecordInverseWords + index * Width;
+  }
+  static void copy(Value& to, const Value& from) {
+    RESIDUA_IFMA_UNROLL
+    for (int i = 0; i < kLimbs; ++i) to.limb[i] = reloaded(&from)->limb[i];
+  }
+  void read_record(Vector* limbs, unsigned count, unsigned offset, unsigned words) const {
+    Lanes<const Word*, kLanes> sources;
+    for (int i = 0; i < kLanes; ++i) sources[i] = records_[i] + offset;
+    read_limbs(limbs, count, sources, words);
+  }
+
+  Value modulus_{};
+  Value one_{};
+  Vector inverse_{};
+  Vector scratch_[2 * kLimbs]{};
+  Lanes<const Word*, kLanes> records_{};
+  Value* slots_;
+};
+
+}  // namespace residua::arith::ifma

@@ -1,0 +1,82 @@
+// Compiled for AVX-512: see ifma_vector.hpp for what this file may call.
+#include "backend/cpu/ifma_lanes.hpp"
+
+#include <iterator>
+
+#include "backend/cpu/rings.hpp"
+#include "residua/arith/algo/execute.hpp"
+#include "residua/arith/ring/ifma.hpp"
+
+namespace residua::cpu {
+namespace {
+
+// The start of the workspace. The slots follow it.
+template <unsigned Width>
+struct State {
+  using Ring = arith::ifma::IfmaRing<Width>;
+  using Value = typename Ring::Value;
+  static_assert(Ring::kLanes == kIfmaLanes);
+  static_assert(Ring::kLimbs * arith::ifma::kLimbBits == ifma_radix_bits(Width));
+
+  // The standard placement form is an inline function that other files share.
+  static void* operator new(std::size_t /*size*/, IfmaVector* place) { return place; }
+
+  static std::size_t vectors(const arith::Launch& launch) {
+    return (sizeof(State) + launch.slots * sizeof(Value)) / sizeof(IfmaVector);
+  }
+
+  static void execute(const arith::Launch& launch, IfmaVector* workspace) {
+    auto* slots = reinterpret_cast<Value*>(workspace + sizeof(State) / sizeof(IfmaVector));
+    State& state = *new (workspace) State{Ring(slots)};
+    for (arith::LaneIndex next{}; next.item < launch.items;) {
+      arith::Lanes<arith::LaneIndex, Ring::kLanes> lanes;
+      for (arith::LaneIndex& lane : lanes.lane) {
+        lane = next;
+        if (++next.plane == launch.planes) next = {next.item + 1, 0};
+      }
+      arith::execute(state.ring, state.x, state.y, launch, lanes);
+    }
+  }
+
+  Ring ring;
+  Value x{};
+  Value y{};
+};
+
+struct Entry {
+  std::size_t (*vectors)(const arith::Launch&);
+  void (*execute)(const arith::Launch&, IfmaVector*);
+};
+
+// The width is one of kWidths.
+template <std::size_t Index = 0>
+Entry entry_for(unsigned width) {
+  if constexpr (Index + 1 < std::size(kWidths)) {
+    if (width != kWidths[Index]) return entry_for<Index + 1>(width);
+  }
+  return {State<kWidths[Index]>::vectors, State<kWidths[Index]>::execute};
+}
+
+// Little else uses the upper sixteen registers, so a modulus could stay in one indefinitely.
+void wipe_registers() {
+  asm volatile(
+      "vzeroall\n"
+      ".irp n, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31\n"
+      "vpxord %%zmm\\n, %%zmm\\n, %%zmm\\n\n"
+      ".endr" ::
+          : "memory");
+}
+
+}  // namespace
+
+std::size_t ifma_workspace_vectors(const arith::Launch& launch) {
+  return entry_for(launch.width).vectors(launch);
+}
+
+void execute_ifma_lanes(const arith::Launch& launch, IfmaVector* workspace) {
+  entry_for(launch.width).execute(launch, workspace);
+  // No vector register is live here, and the ABI preserves none.
+  wipe_registers();
+}
+
+}  // namespace residua::cpu
