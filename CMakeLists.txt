@@ -28,6 +28,8 @@ foreach(part support tables backend/cpu backend/cuda engine rsa)
 endforeach()
 add_subdirectory(apps/cli)
 
+include(cmake/install.cmake)
+
 if(RESIDUA_TESTS)
   enable_testing()
   add_subdirectory(tests)
