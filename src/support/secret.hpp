@@ -6,12 +6,7 @@
 #include <memory>
 #include <vector>
 
-#if defined(__has_feature)
-#if __has_feature(memory_sanitizer)
-#include <sanitizer/msan_interface.h>
-#define RESIDUA_TAINT_CHECK 1
-#endif
-#endif
+#include "residua/arith/integer/taint.hpp"
 
 namespace residua {
 

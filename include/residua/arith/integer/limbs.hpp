@@ -19,7 +19,9 @@ using DoubleLimb = std::conditional_t<sizeof(Limb) == sizeof(Word), DoubleWord, 
 
 template <class Limb>
 RESIDUA_INLINE Limb high_limb(DoubleLimb<Limb> value) {
-  return static_cast<Limb>(value >> kBitsOf<Limb>);
+  auto high = static_cast<Limb>(value >> kBitsOf<Limb>);
+  RESIDUA_DERIVED_FROM(high, value);
+  return high;
 }
 
 // The mask, as wide as a limb.

@@ -3,6 +3,8 @@
 
 #include <cstdint>
 
+#include "residua/arith/integer/taint.hpp"
+
 #ifdef __CUDACC__
 #define RESIDUA_INLINE __host__ __device__ __forceinline__
 #else
@@ -27,8 +29,15 @@ inline constexpr unsigned kWordBits = 32;
 
 // Hides a value from the optimiser, which could otherwise turn masking back into a branch.
 RESIDUA_INLINE Word opaque(Word value) {
-  asm("" : "+r"(value));
+  RESIDUA_HIDE(value, "+r");
   return value;
+}
+
+RESIDUA_INLINE Word low_word(DoubleWord value) { return static_cast<Word>(value); }
+RESIDUA_INLINE Word high_word(DoubleWord value) {
+  auto high = static_cast<Word>(value >> kWordBits);
+  RESIDUA_DERIVED_FROM(high, value);
+  return high;
 }
 
 // A secret condition: all ones or all zeros. It has no conversion to bool.
@@ -37,9 +46,7 @@ struct Mask {
 
   // `bit` is 0 or 1.
   static RESIDUA_INLINE Mask from_bit(Word bit) { return {opaque(0U - bit)}; }
-  static RESIDUA_INLINE Mask less(Word a, Word b) {
-    return {opaque(static_cast<Word>((DoubleWord{a} - b) >> kWordBits))};
-  }
+  static RESIDUA_INLINE Mask less(Word a, Word b) { return {opaque(high_word(DoubleWord{a} - b))}; }
   static RESIDUA_INLINE Mask equal(Word a, Word b) { return less(a ^ b, 1); }
 
   [[nodiscard]] RESIDUA_INLINE Word select(Word if_set, Word if_clear) const {
@@ -49,9 +56,6 @@ struct Mask {
   RESIDUA_INLINE Mask operator&(Mask other) const { return {bits & other.bits}; }
   RESIDUA_INLINE Mask operator|(Mask other) const { return {bits | other.bits}; }
 };
-
-RESIDUA_INLINE Word low_word(DoubleWord value) { return static_cast<Word>(value); }
-RESIDUA_INLINE Word high_word(DoubleWord value) { return static_cast<Word>(value >> kWordBits); }
 
 // -1/odd modulo 2^64. The seed is right to 3 bits and each Newton step doubles that.
 RESIDUA_INLINE DoubleWord negated_inverse(DoubleWord odd) {

@@ -19,7 +19,7 @@ RESIDUA_INLINE Vector add_signed(Vector* x, int count, Addend y) {
     x[i] = sum & kLimbMask;
     carry = shift_signed(sum, kLimbBits);
   }
-  return opaque_mask(carry);
+  return in_register(carry);
 }
 
 // x += y, and then += 2^shift modulus in the lanes where that was negative.
@@ -74,13 +74,12 @@ class IfmaRing {
     const Vector wanted = {digits[0], digits[1], digits[2], digits[3],
                            digits[4], digits[5], digits[6], digits[7]};
     for (int first = 0; first < kLimbs; first += kRun) {
-      Window<kRun> run;
-      run.load(x.limb + first);
-      for (unsigned entry = 0; entry < entries; ++entry) {
-        const Vector mask = opaque_mask(shift_signed((wanted ^ (entry + 1)) - 1, 63));
-        const Vector* limbs = slots_[table.index + entry].limb + first;
+      Window<kRun> run{};
+      const Value* entry = &x;
+      for (unsigned digit = 0; digit <= entries; entry = &slots_[table.index + digit++]) {
+        const Vector mask = in_register(shift_signed((wanted ^ digit) - 1, 63));
         RESIDUA_IFMA_UNROLL
-        for (int i = 0; i < kRun; ++i) run.column[i] = blend(mask, limbs[i], run.column[i]);
+        for (int i = 0; i < kRun; ++i) run.column[i] |= entry->limb[first + i] & mask;
       }
       run.store(x.limb + first);
     }

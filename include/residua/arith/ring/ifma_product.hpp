@@ -31,10 +31,11 @@ struct Window {
     RESIDUA_IFMA_UNROLL
     for (int i = 0; i < Size; ++i) columns[i] = column[i];
   }
-  // Drops the lowest column.
+  // Drops the lowest column. Clang would turn a loop into memmove, and so lose the registers.
+  template <int First = 0>
   RESIDUA_INLINE void slide() {
-    RESIDUA_IFMA_UNROLL
-    for (int i = 0; i < Size; ++i) column[i] = column[i + 1];
+    column[First] = column[First + 1];
+    if constexpr (First + 1 < Size) slide<First + 1>();
   }
 
   // Adds factor * limbs[First, Last), each product at its limb's column.
@@ -42,7 +43,7 @@ struct Window {
   RESIDUA_INLINE void add_row(Vector factor, const Vector* limbs) {
     RESIDUA_IFMA_UNROLL
     for (int i = First; i < Last; ++i) {
-      const Vector limb = limbs[i];
+      const Vector limb = in_register(limbs[i]);
       column[i] = add_low(column[i], factor, limb);
       column[i + 1] = add_high(column[i + 1], factor, limb);
     }
@@ -59,15 +60,16 @@ struct Window {
   }
 };
 
-// Propagates the columns' carries. The top column has none.
-RESIDUA_INLINE void carry_into(Vector* limbs, const Vector* columns, int count) {
-  Vector carry{};
+// Turns columns into limbs. Returns the carry out, which a whole product never has.
+template <int Size>
+RESIDUA_INLINE Vector carry_into(Vector* limbs, const Vector* columns, Vector carry = {}) {
   RESIDUA_IFMA_UNROLL
-  for (int i = 0; i < count; ++i) {
+  for (int i = 0; i < Size; ++i) {
     const Vector sum = columns[i] + carry;
     limbs[i] = sum & kLimbMask;
     carry = sum >> kLimbBits;
   }
+  return carry;
 }
 
 // Cancels the lowest Size of 2 Size columns with multiples of the modulus's lowest Size limbs.
@@ -107,7 +109,7 @@ RESIDUA_INLINE void square_columns(const Vector* x, Emit emit) {
       const Vector factor = x[k];
       RESIDUA_IFMA_UNROLL
       for (int i = 0; i < k; ++i) {
-        const Vector limb = x[i];
+        const Vector limb = in_register(x[i]);
         cross[k + i] = add_low(cross[k + i], factor, limb);
         cross[k + i + 1] = add_high(cross[k + i + 1], factor, limb);
       }
@@ -135,7 +137,7 @@ template <int Size>
     window.template add_row<1, Size>(quotient, modulus);
     window.slide();
   }
-  carry_into(x, window.column, Size);
+  carry_into<Size>(x, window.column);
 }
 
 // `columns` is scratch space for 2 Size vectors.
@@ -144,7 +146,7 @@ template <int Size>
                                        Vector* columns) {
   square_columns<Size>(x, [columns](int i, Vector column) { columns[i] = column; });
   const auto window = cancel_columns<Size>(reloaded(columns), modulus, inverse, [](int, Vector) {});
-  carry_into(x, window.column, Size);
+  carry_into<Size>(x, window.column);
 }
 
 // columns += strip * limbs[0, count). The count is a multiple of kStripLimbs.
@@ -175,7 +177,9 @@ template <int Size>
     cancel_columns<kStripLimbs>(columns, modulus, inverse, keep).store(columns + kStripLimbs);
     add_strip(columns + kStripLimbs, columns, modulus + kStripLimbs, count - kStripLimbs);
   }
-  carry_into(x, columns, count);
+  Vector carry{};
+  for (int i = 0; i < count; i += kStripLimbs)
+    carry = carry_into<kStripLimbs>(x + i, columns + i, carry);
 }
 
 inline void multiply_strips(Vector* columns, const Vector* x, const Vector* y, int count) {

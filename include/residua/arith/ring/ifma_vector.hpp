@@ -13,7 +13,13 @@
 #include "residua/arith/ring/ring.hpp"
 
 // Arrays of vectors stay in registers only if every loop over them is unrolled.
+#if defined(RESIDUA_TAINT_CHECK) || defined(__SANITIZE_ADDRESS__)
+#define RESIDUA_IFMA_UNROLL  // instrumented, the unrolled kernels are slow to compile
+#elif defined(__clang__)
+#define RESIDUA_IFMA_UNROLL _Pragma("clang loop unroll(full)")
+#else
 #define RESIDUA_IFMA_UNROLL _Pragma("GCC unroll 40")
+#endif
 
 namespace residua::arith::ifma {
 
@@ -33,19 +39,17 @@ RESIDUA_INLINE Vector add_high(Vector sum, Vector a, Vector b) {
 }
 
 RESIDUA_INLINE Vector shift_signed(Vector x, unsigned bits) {
-  return Vector(SignedVector(x) >> bits);
+  auto shifted = Vector(SignedVector(x) >> bits);
+  RESIDUA_DERIVED_FROM(shifted, x);
+  return shifted;
 }
 
-// Hides a secret mask from the optimiser, which could otherwise fold it into a masked load: a
+// Puts a vector in a register and hides its value from the optimiser. That keeps a limb from being
+// loaded once for each use. It also keeps a secret mask from being folded into a masked load: a
 // processor need not fetch what such a load masks off.
-RESIDUA_INLINE Vector opaque_mask(Vector mask) {
-  Vector zero{};
-  asm("" : "+v"(zero));
-  return mask ^ zero;
-}
-
-RESIDUA_INLINE Vector blend(Vector mask, Vector if_set, Vector if_clear) {
-  return (if_set & mask) | (if_clear & ~mask);
+RESIDUA_INLINE Vector in_register(Vector x) {
+  RESIDUA_HIDE(x, "+v");
+  return x;
 }
 
 // Makes the compiler load through a pointer afresh, rather than keep or spill earlier loads.
