@@ -62,7 +62,7 @@ struct Window {
 
 // Turns columns into limbs. Returns the carry out, which a whole product never has.
 template <int Size>
-RESIDUA_INLINE Vector carry_into(Vector* limbs, const Vector* columns, Vector carry = {}) {
+RESIDUA_INLINE Vector carry_into(Vector* limbs, const Vector* columns, Vector carry = Vector{}) {
   RESIDUA_IFMA_UNROLL
   for (int i = 0; i < Size; ++i) {
     const Vector sum = columns[i] + carry;
