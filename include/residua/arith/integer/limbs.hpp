@@ -148,18 +148,4 @@ RESIDUA_INLINE void multiply_limbs(Limb* product, const Limb* a, std::size_t a_c
   }
 }
 
-// square = a^2, in 2 count limbs that do not overlap a. Each cross product is computed once.
-template <class Limb>
-RESIDUA_INLINE void square_limbs(Limb* square, const Limb* a, std::size_t count) {
-  for (std::size_t i = 0; i < 2 * count; ++i) square[i] = 0;
-  for (std::size_t i = 1; i < count; ++i) square[2 * i] = add_multiple(square + i, a, a[i], i);
-  add_limbs(square, square, 2 * count);
-  Limb carry = 0;
-  for (std::size_t i = 0; i < count; ++i) {
-    square[2 * i] = multiply_with_carry(a[i], a[i], square[2 * i], carry);
-    square[2 * i + 1] += carry;
-    carry = static_cast<Limb>(square[2 * i + 1] < carry);
-  }
-}
-
 }  // namespace residua::arith

@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <cstring>
 
+#include "residua/arith/integer/column_sum.hpp"
 #include "residua/arith/integer/limbs.hpp"
 #include "residua/arith/ring/ring.hpp"
 
@@ -51,12 +52,18 @@ class PortableRing {
     add_limbs_if(Mask::from_bit(borrow), x.data(), modulus_.data(), limbs_);
   }
   void multiply(Value& x, const Value& y) {
-    multiply_limbs(product_.data(), x.data(), limbs_, y.data(), limbs_);
-    reduce(x);
+    reduce(x, [&](Column& column, std::size_t index, std::size_t first, std::size_t count) {
+      column.add_products(&x[first], &y[index - first], count);
+    });
   }
   void square(Value& x) {
-    square_limbs(product_.data(), x.data(), limbs_);
-    reduce(x);
+    reduce(x, [&](Column& column, std::size_t index, std::size_t first, std::size_t count) {
+      Column cross;
+      cross.add_products(&x[first], &x[index - first], count / 2);
+      column.add(cross);
+      column.add(cross);
+      if (index % 2 == 0) column.add_product(x[index / 2], x[index / 2]);
+    });
   }
 
   void import_integer(Value& x, const Lanes<const Word*, kLanes>& sources, unsigned words) const {
@@ -72,21 +79,33 @@ class PortableRing {
   }
 
  private:
+  using Column = ColumnSum<Limb>;
   static_assert(std::endian::native == std::endian::little, "words are copied to limbs as bytes");
 
   [[nodiscard]] std::size_t bytes() const { return limbs_ * sizeof(Limb); }
   [[nodiscard]] Limb* at(Slot slot) const { return slots_ + slot.index * limbs_; }
 
-  // x = product / R mod N. The product is below N R, so one subtraction finishes the reduction.
-  void reduce(Value& x) {
+  // x = product / R mod N, a column at a time. add_column(column, index, first, count) adds the
+  // `count` limb products of a column, which use no limb below `first`; so x can be an operand.
+  // The product is below N R, so one subtraction finishes the reduction.
+  template <class AddColumn>
+  RESIDUA_INLINE void reduce(Value& x, AddColumn add_column) {
     const std::size_t limbs = limbs_;
-    Limb carry = 0;
+    Column column;
     for (std::size_t i = 0; i < limbs; ++i) {
-      const Limb top = add_multiple(&product_[i], modulus_.data(), product_[i] * inverse_, limbs);
-      product_[limbs + i] = add_with_carry(product_[limbs + i], top, carry);
+      add_column(column, i, 0, i + 1);
+      column.add_products(quotient_.data(), &modulus_[i], i);
+      quotient_[i] = column.low() * inverse_;
+      column.add_product(quotient_[i], modulus_[0]);
+      column.shift_out();
     }
-    std::copy_n(&product_[limbs], limbs, x.data());
-    reduce_once(x.data(), carry, modulus_.data(), limbs);
+    for (std::size_t first = 1; first < limbs; ++first) {
+      add_column(column, limbs - 1 + first, first, limbs - first);
+      column.add_products(&quotient_[first], &modulus_[limbs - 1], limbs - first);
+      x[first - 1] = column.shift_out();
+    }
+    x[limbs - 1] = column.shift_out();
+    reduce_once(x.data(), column.low(), modulus_.data(), limbs);
   }
 
   std::size_t width_;
@@ -95,7 +114,7 @@ class PortableRing {
   const Word* constants_ = nullptr;
   Limb inverse_ = 0;
   Value modulus_{};
-  std::array<Limb, kMaxWidth> product_{};
+  Value quotient_{};
 };
 
 static_assert(Ring<PortableRing>);

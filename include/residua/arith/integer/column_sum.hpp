@@ -1,0 +1,48 @@
+// The accumulator for multiplying on the host a column at a time, in constant time.
+#pragma once
+
+#include <cstddef>
+
+#include "residua/arith/integer/limbs.hpp"
+
+namespace residua::arith {
+
+// A sum of limb products, three limbs wide: one column of a product, with the carry into it.
+template <class Limb>
+class ColumnSum {
+ public:
+  RESIDUA_INLINE void add_product(Limb a, Limb b) {
+    Limb high = 0;
+    low_ = multiply_with_carry(a, b, low_, high);
+    middle_ += high;
+    high_ += static_cast<Limb>(middle_ < high);
+  }
+  // Adds rising[i] falling[-i] for each i below the count.
+  RESIDUA_INLINE void add_products(const Limb* rising, const Limb* falling, std::size_t count) {
+#pragma GCC unroll 2
+    for (std::size_t i = 0; i < count; ++i) add_product(rising[i], *(falling - i));
+  }
+  RESIDUA_INLINE void add(const ColumnSum& other) {
+    Limb carry = 0;
+    low_ = add_with_carry(low_, other.low_, carry);
+    middle_ = add_with_carry(middle_, other.middle_, carry);
+    high_ += other.high_ + carry;
+  }
+
+  [[nodiscard]] RESIDUA_INLINE Limb low() const { return low_; }
+  // Removes the low limb, which leaves the carry into the next column.
+  RESIDUA_INLINE Limb shift_out() {
+    const Limb limb = low_;
+    low_ = middle_;
+    middle_ = high_;
+    high_ = 0;
+    return limb;
+  }
+
+ private:
+  Limb low_ = 0;
+  Limb middle_ = 0;
+  Limb high_ = 0;
+};
+
+}  // namespace residua::arith
