@@ -1,0 +1,5 @@
+add_subdirectory(keyfile)
+add_subdirectory(padding)
+
+target_sources(residua PRIVATE
+  encryption.cpp key.cpp key_algorithm.cpp key_data.cpp key_der.cpp libcrypto_key.cpp signature.cpp)

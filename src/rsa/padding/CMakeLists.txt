@@ -1,0 +1,1 @@
+target_sources(residua PRIVATE encryption.cpp random.cpp signature.cpp)
