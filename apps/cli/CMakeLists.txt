@@ -1,0 +1,48 @@
+find_package(CLI11 2.1 REQUIRED)
+find_package(fmt 9 REQUIRED)
+find_package(simdjson 3 REQUIRED)
+
+# Files, lines and encodings. A library, so that tests can link it.
+add_library(residua_cli_io STATIC
+  io/encoding.cpp
+  io/input.cpp
+  io/line_reader.cpp
+  io/output.cpp
+  io/report.cpp
+  io/syntax.cpp)
+target_include_directories(residua_cli_io PUBLIC . ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(residua_cli_io PUBLIC residua fmt::fmt PRIVATE simdjson::simdjson)
+
+# Code that runs once, whose optimisation would only lengthen the build.
+set(cold_sources
+  main.cpp
+  bench/benchmarks.cpp
+  bench/table.cpp
+  commands/bench.cpp
+  commands/decrypt.cpp
+  commands/demo.cpp
+  commands/encrypt.cpp
+  commands/info.cpp
+  commands/pubkey.cpp
+  commands/sign.cpp
+  options/arguments.cpp
+  options/common.cpp
+  options/jose.cpp
+  options/key_options.cpp)
+set_source_files_properties(${cold_sources} PROPERTIES COMPILE_OPTIONS -Og)
+
+add_executable(residua_cli EXCLUDE_FROM_ALL
+  ${cold_sources}
+  bench/measure.cpp
+  bench/openssl_rsa.cpp
+  bench/rsa_workloads.cpp
+  commands/jwt.cpp
+  commands/verify.cpp
+  pipeline/bytes_job.cpp
+  pipeline/pipeline.cpp
+  pipeline/progress.cpp
+  pipeline/source.cpp
+  pipeline/whole_files.cpp)
+set_target_properties(residua_cli PROPERTIES OUTPUT_NAME residua)
+target_link_libraries(residua_cli
+  PRIVATE residua_cli_io CLI11::CLI11 OpenSSL::Crypto Threads::Threads)

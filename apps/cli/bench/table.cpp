@@ -1,0 +1,50 @@
+#include "bench/table.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "io/report.hpp"
+
+namespace residua::cli {
+namespace {
+
+constexpr std::string_view kColumns = "{:<20} {:<7} {:>12} {:>10} {:>8} {:>11} {:>8}\n";
+
+}  // namespace
+
+std::string device_table(const Engine& engine) {
+  std::string text;
+  for (const DeviceInfo& device : engine.devices()) {
+    text += fmt::format("{:<7} {} ({})\n", device.id, device.name, device.detail);
+  }
+  const std::string reason = engine.why_no_gpu();
+  return reason.empty() ? text : text + fmt::format("no GPU  {}\n", reason);
+}
+
+std::string rate_text(double per_second) {
+  return with_commas(static_cast<std::uint64_t>(std::llround(per_second)));
+}
+
+std::string table_heading() {
+  return fmt::format(kColumns, "name", "device", "per second", "OpenSSL", "ratio", "latency ms",
+                     "checked");
+}
+
+std::string table_row(std::string_view name, const Measurement& row) {
+  return fmt::format(kColumns, name, row.device, rate_text(row.per_second),
+                     rate_text(row.openssl_per_second),
+                     fmt::format("{:.2f}x", row.per_second / row.openssl_per_second),
+                     fmt::format("{:.3f}", row.latency_ms), with_commas(row.checked));
+}
+
+std::string json_row(std::string_view name, const Measurement& row) {
+  return fmt::format(
+      R"({{"name":"{}","device":"{}","per_second":{:.1f},"latency_ms":{:.4f},"checked":{},)"
+      R"("openssl_per_second":{:.1f},"batch":{}}})"
+      "\n",
+      name, row.device, row.per_second, row.latency_ms, row.checked, row.openssl_per_second,
+      row.batch);
+}
+
+}  // namespace residua::cli

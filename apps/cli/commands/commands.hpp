@@ -1,0 +1,20 @@
+// Each command is defined in the file of its name.
+#pragma once
+
+#include <memory>
+
+#include "options/arguments.hpp"
+
+namespace residua::cli {
+
+std::unique_ptr<Command> make_sign();
+std::unique_ptr<Command> make_verify();
+std::unique_ptr<Command> make_jwt();
+std::unique_ptr<Command> make_pubkey();
+std::unique_ptr<Command> make_encrypt();
+std::unique_ptr<Command> make_decrypt();
+std::unique_ptr<Command> make_info();
+std::unique_ptr<Command> make_bench();
+std::unique_ptr<Command> make_demo();
+
+}  // namespace residua::cli

@@ -1,0 +1,33 @@
+#include <fmt/core.h>
+#include <openssl/crypto.h>
+
+#include "bench/table.hpp"
+#include "commands/commands.hpp"
+#include "options/common.hpp"
+
+namespace residua::cli {
+namespace {
+
+class Info final : public Command {
+ public:
+  void declare(Arguments& arguments) override { declare_engine(arguments, engine_); }
+
+  ExitStatus run() override {
+    const Engine engine(engine_);
+    print(fmt::format("residua {} with {}\n{}", version(), OpenSSL_version(OPENSSL_VERSION),
+                      device_table(engine)));
+    print(fmt::format("limits  RSA keys of {} to {} bits, key files of {} MiB, lines of {} MiB\n",
+                      rsa::kMinKeyBits, rsa::kMaxKeyBits, rsa::kMaxKeyFileBytes >> 20,
+                      kMaxLineBytes >> 20));
+    return ExitStatus::done;
+  }
+
+ private:
+  EngineOptions engine_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_info() { return std::make_unique<Info>(); }
+
+}  // namespace residua::cli

@@ -1,0 +1,24 @@
+// What counts as a line of text, and as JSON.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace residua::cli {
+
+inline constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+
+// Without the spaces and tabs around it.
+[[nodiscard]] std::string_view trimmed(std::string_view text);
+
+// UTF-8 with no NUL.
+[[nodiscard]] bool is_text(std::string_view bytes);
+// Text with no CR or LF.
+[[nodiscard]] bool is_one_text_line(std::string_view bytes);
+
+// Null if `text` is one JSON object whose names are distinct; otherwise what is wrong with it.
+[[nodiscard]] const char* json_object_failure(std::string_view text);
+// A JSON string, quotes included. `text` is UTF-8.
+[[nodiscard]] std::string json_string(std::string_view text);
+
+}  // namespace residua::cli

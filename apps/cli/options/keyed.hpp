@@ -1,0 +1,35 @@
+// The part that all commands with a key and an input of lines share.
+#pragma once
+
+#include <string>
+
+#include "options/arguments.hpp"
+#include "options/common.hpp"
+#include "options/key_options.hpp"
+#include "pipeline/pipeline.hpp"
+#include "residua/engine.hpp"
+
+namespace residua::cli {
+
+inline constexpr const char* kPrivateKeyHelp = "A private key";
+inline constexpr const char* kPublicKeyHelp = "A public key, a certificate or a private key";
+
+struct KeyedOptions {
+  void declare(Arguments& arguments, const std::string& key_help, const std::string& file_help) {
+    key.declare_one(arguments, key_help);
+    declare_streams(arguments, streams, file_help);
+    declare_engine(arguments, engine);
+  }
+
+  [[nodiscard]] ExitStatus run(const Engine& running, Plan plan) const {
+    plan.threads = running.threads();
+    plan.keep = key.files();
+    return run_pipeline(streams, plan);
+  }
+
+  KeyOptions key;
+  Streams streams;
+  EngineOptions engine;
+};
+
+}  // namespace residua::cli

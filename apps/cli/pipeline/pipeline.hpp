@@ -1,0 +1,44 @@
+// Lines in, lines out, in order, with reading, computing and writing overlapped.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "io/input.hpp"
+#include "io/output.hpp"
+#include "io/report.hpp"
+#include "pipeline/job.hpp"
+
+namespace residua::cli {
+
+// What the user chose.
+struct Streams {
+  std::vector<std::string> files;  // none: standard input
+  std::optional<std::string> output;
+  std::optional<bool> progress;
+};
+
+// What the command chose.
+struct Plan {
+  std::function<std::unique_ptr<Job>()> make_job;
+  unsigned threads = 1;
+  std::size_t result_bytes = 1;        // about how long a result is; bounds a batch's memory
+  std::string advice = {};             // what to do about input that is not text
+  std::vector<std::string> keep = {};  // files that the output must not replace, inputs aside
+  // A second input, whose lines pair up with the first's. Its trailing blank lines are ignored.
+  std::optional<std::string> paired_input = {};
+  std::string_view failed_line = "!";
+  bool allow_empty = true;
+  Secrecy secrecy = Secrecy::ordinary;
+};
+
+// Throws Error if the run cannot go on, after answering the lines before the cause.
+ExitStatus run_pipeline(const Streams& streams, const Plan& plan);
+
+}  // namespace residua::cli

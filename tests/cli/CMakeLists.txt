@@ -1,0 +1,1 @@
+residua_add_test(cli_io_test SOURCES encoding_test.cpp line_reader_test.cpp LIBRARIES residua_cli_io)

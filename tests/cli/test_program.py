@@ -1,0 +1,72 @@
+"""The command line itself, and info, bench and demo."""
+
+import json
+import subprocess
+
+from harness import ProgramTest
+
+COMMANDS = ["sign", "verify", "jwt", "pubkey", "encrypt", "decrypt", "info", "bench", "demo"]
+
+
+class CommandLineTest(ProgramTest):
+    def test_version_and_help(self):
+        self.assertRegex(self.output("--version"), rb"^residua \d+\.\d+\.\d+\n$")
+        overview = self.output("--help").decode()
+        for command in COMMANDS:
+            self.assertIn(f"  {command} ", overview)
+            self.assertIn(f"residua {command} [OPTIONS]", self.output(f"{command} --help").decode())
+
+    def test_a_wrong_command_line_stops_before_any_output(self):
+        sign = "sign --key key.pem messages"
+        for command, pattern in [
+            ("", "command is needed"),
+            ("sing", "no command 'sing'"),
+            (f"--threads 2 {sign}", "after the command name"),
+            ("sign messages", "--key"),
+            ("verify --key key.pem messages", "--signatures"),
+            (f"{sign} messages", "2 files"),
+            (f"{sign} --hash md5", "sha256.*'md5'"),
+            (f"{sign} --out-format text", "--out-format"),
+            (f"{sign} --threads 0", "--threads"),
+            (f"{sign} --threads 2x", "--threads"),
+            (f"{sign} --padding pss --salt-length 999", "salt"),
+            (f"{sign} --device tpu", "tpu"),
+            (f"{sign} --device gpu:99", "(?i)gpu"),
+            (f"{sign} --cpu-ring portable", "--cpu-ring"),
+            ("sign --key key.pem absent", "absent: No such file"),
+            ("bench rsa2048", "rsa2048-sign"),
+            ("bench --seconds 0", "--seconds"),
+        ]:
+            with self.subTest(command):
+                self.assert_refused(command, pattern, stdin=subprocess.DEVNULL)
+
+    def test_a_file_may_share_a_commands_name(self):
+        self.write("demo", self.read("messages"))
+        self.assertEqual(
+            self.output("sign --key key.pem demo"), self.output("sign --key key.pem messages")
+        )
+
+    def test_info_lists_devices_and_limits(self):
+        self.assertRegex(self.output("info --threads 3").decode(), r"(?s)\ncpu .*3 threads.*16 MiB")
+
+
+class BenchTest(ProgramTest):
+    def test_json_rows(self):
+        names = ["rsa1024-sign", "rsa2048-sign-mixed", "rsa2048-sign-single", "rsa2048-verify"]
+        output = self.output(["bench", "--json", "--device", "cpu", "--seconds", "0.05", *names])
+        rows = [json.loads(line) for line in output.splitlines()]
+        self.assertEqual(
+            [(row["name"], row["device"]) for row in rows], [(n, "cpu") for n in names]
+        )
+        for row in rows:
+            for field in ["per_second", "latency_ms", "checked", "openssl_per_second"]:
+                self.assertGreater(row[field], 0, field)
+
+    def test_table(self):
+        output = self.output("bench --device cpu --cpu-ring portable --seconds 0.05 rsa1024-sign")
+        self.assertRegex(
+            output.decode(), r"(?s)portable.*OpenSSL.*\nrsa1024-sign +cpu +[\d,]+ +[\d,]+ +[\d.]+x"
+        )
+
+    def test_demo(self):
+        self.assertRegex(self.output("demo").decode(), r"(?s)agrees.*signatures/s.*verifications/s")
