@@ -70,7 +70,7 @@ class IfmaRing {
   // Reads all `entries` slots from `table` on. x = entry digit - 1, unless the digit is 0.
   [[gnu::noinline]] void select_entry(Value& x, Slot table, unsigned entries,
                                       const Lanes<Word, kLanes>& digits) const {
-    constexpr int kRun = kLimbs <= kMaxResidentLimbs ? kLimbs : kStripLimbs;
+    constexpr int kRun = kWindowLimbs<kLimbs>;
     const Vector wanted = {digits[0], digits[1], digits[2], digits[3],
                            digits[4], digits[5], digits[6], digits[7]};
     for (int first = 0; first < kLimbs; first += kRun) {

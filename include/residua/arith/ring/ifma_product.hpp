@@ -13,10 +13,12 @@
 
 namespace residua::arith::ifma {
 
-// Up to this many limbs, the window spans the whole number.
-inline constexpr int kMaxResidentLimbs = 20;
-// Longer numbers are cut into strips of this many limbs.
-inline constexpr int kStripLimbs = 10;
+// The widest window that divides a number's limbs evenly and leaves registers for the operands.
+// A number longer than its window is cut into strips.
+template <int Limbs>
+inline constexpr int kWindowLimbs = Limbs <= 20       ? Limbs
+                                    : Limbs % 20 == 0 ? 20
+                                                      : 15;
 
 // Size columns, and one more for the high half of a row's last product.
 template <int Size>
@@ -149,50 +151,51 @@ template <int Size>
   carry_into<Size>(x, window.column);
 }
 
-// columns += strip * limbs[0, count). The count is a multiple of kStripLimbs.
-[[gnu::noinline]] inline void add_strip(Vector* columns, const Vector* strip, const Vector* limbs,
-                                        int count) {
-  Window<kStripLimbs> factors;
-  factors.load(strip);
-  Window<kStripLimbs> window;
+// columns += strip[0, Strip) * limbs[0, count).
+template <int Strip>
+[[gnu::noinline]] void add_strip(Vector* columns, const Vector* strip, const Vector* limbs,
+                                 int count) {
+  Window<Strip> window;
   window.load(columns);
-  for (; count > 0; count -= kStripLimbs, columns += kStripLimbs, limbs += kStripLimbs) {
-    RESIDUA_IFMA_UNROLL
-    for (int row = 0; row < kStripLimbs; ++row) {
-      window.column[kStripLimbs] = columns[kStripLimbs + row];
-      window.add_row(limbs[row], factors.column);
-      columns[row] = window.column[0];
-      window.slide();
-    }
+  // Unrolled, this would save the moves of slide() but is slower, being too long to stay decoded.
+#pragma GCC unroll 1
+  for (int row = 0; row < count; ++row) {
+    window.column[Strip] = columns[Strip + row];
+    window.add_row(limbs[row], reloaded(strip));
+    columns[row] = window.column[0];
+    window.slide();
   }
-  window.store(columns);
+  window.store(columns + count);
 }
 
 // x = the 2 count columns / R mod N.
-[[gnu::noinline]] inline void reduce_strips(Vector* x, const Vector* modulus, Vector inverse,
-                                            Vector* columns, int count) {
-  for (int done = 0; done < count; done += kStripLimbs, columns += kStripLimbs) {
+template <int Strip>
+[[gnu::noinline]] void reduce_strips(Vector* x, const Vector* modulus, Vector inverse,
+                                     Vector* columns, int count) {
+  for (int done = 0; done < count; done += Strip, columns += Strip) {
     // The quotients take the place of the columns that they cancel.
     const auto keep = [columns](int row, Vector quotient) { columns[row] = quotient; };
-    cancel_columns<kStripLimbs>(columns, modulus, inverse, keep).store(columns + kStripLimbs);
-    add_strip(columns + kStripLimbs, columns, modulus + kStripLimbs, count - kStripLimbs);
+    cancel_columns<Strip>(columns, modulus, inverse, keep).store(columns + Strip);
+    add_strip<Strip>(columns + Strip, columns, modulus + Strip, count - Strip);
   }
   Vector carry{};
-  for (int i = 0; i < count; i += kStripLimbs)
-    carry = carry_into<kStripLimbs>(x + i, columns + i, carry);
+  for (int i = 0; i < count; i += Strip) carry = carry_into<Strip>(x + i, columns + i, carry);
 }
 
-inline void multiply_strips(Vector* columns, const Vector* x, const Vector* y, int count) {
-  for (int i = 0; i < 2 * count; ++i) columns[i] = Vector{};
-  for (int i = 0; i < count; i += kStripLimbs) add_strip(columns + i, x + i, y, count);
+template <int Strip>
+[[gnu::noinline]] void multiply_strips(Vector* columns, const Vector* x, const Vector* y,
+                                       int count) {
+  for (int i = 0; i < 2 * count; i += Strip) Window<Strip>{}.store(columns + i);
+  for (int i = 0; i < count; i += Strip) add_strip<Strip>(columns + i, x + i, y, count);
 }
 
-[[gnu::noinline]] inline void square_strips(Vector* columns, const Vector* x, int count) {
-  for (int i = 0; i < 2 * count; ++i) columns[i] = Vector{};
-  for (int i = kStripLimbs; i < count; i += kStripLimbs) add_strip(columns + i, x + i, x, i);
-  for (int i = 0; i < count; i += kStripLimbs, columns += std::ptrdiff_t{2} * kStripLimbs) {
-    square_columns<kStripLimbs>(
-        x + i, [columns](int k, Vector column) { columns[k] += columns[k] + column; });
+template <int Strip>
+[[gnu::noinline]] void square_strips(Vector* columns, const Vector* x, int count) {
+  for (int i = 0; i < 2 * count; i += Strip) Window<Strip>{}.store(columns + i);
+  for (int i = Strip; i < count; i += Strip) add_strip<Strip>(columns + i, x + i, x, i);
+  for (int i = 0; i < count; i += Strip, columns += 2 * Strip) {
+    square_columns<Strip>(x + i,
+                          [columns](int k, Vector column) { columns[k] += columns[k] + column; });
   }
 }
 
@@ -200,23 +203,23 @@ inline void multiply_strips(Vector* columns, const Vector* x, const Vector* y, i
 template <int Size>
 RESIDUA_INLINE void montgomery_multiply(Vector* x, const Vector* y, const Vector* modulus,
                                         Vector inverse, Vector* columns) {
-  if constexpr (Size <= kMaxResidentLimbs) {
+  if constexpr (Size == kWindowLimbs<Size>) {
     multiply_resident<Size>(x, y, modulus, inverse);
   } else {
-    static_assert(Size % kStripLimbs == 0);
-    multiply_strips(columns, x, y, Size);
-    reduce_strips(x, modulus, inverse, columns, Size);
+    static_assert(Size % kWindowLimbs<Size> == 0);
+    multiply_strips<kWindowLimbs<Size>>(columns, x, y, Size);
+    reduce_strips<kWindowLimbs<Size>>(x, modulus, inverse, columns, Size);
   }
 }
 
 template <int Size>
 RESIDUA_INLINE void montgomery_square(Vector* x, const Vector* modulus, Vector inverse,
                                       Vector* columns) {
-  if constexpr (Size <= kMaxResidentLimbs) {
+  if constexpr (Size == kWindowLimbs<Size>) {
     square_resident<Size>(x, modulus, inverse, columns);
   } else {
-    square_strips(columns, x, Size);
-    reduce_strips(x, modulus, inverse, columns, Size);
+    square_strips<kWindowLimbs<Size>>(columns, x, Size);
+    reduce_strips<kWindowLimbs<Size>>(x, modulus, inverse, columns, Size);
   }
 }
 
