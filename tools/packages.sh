@@ -12,7 +12,7 @@ build_packages=(
   libssl-dev:include/openssl/evp.h
 )
 taint_test_packages=(
-  clang:clang++
+  clang:clang++ valgrind:valgrind
   'libclang-rt-dev:lib/llvm-*/lib/clang/*/lib/linux/libclang_rt.msan-*.a'
 )
 

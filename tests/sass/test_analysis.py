@@ -138,6 +138,10 @@ class AnalysisTest(unittest.TestCase):
         self.check(program.format("R2") + use("R4"), "secret address (R4)")
         self.check(program.format("R4"), "secret branch (R4)")
 
+    def test_high_half_of_a_destination_counts(self):
+        jump = 'BRX R6 -0x30 (*"BRANCH_TARGETS .L_x_0"*);; R6 R7\n.L_x_0:'
+        self.check("MOV R7, R4; R7; R4\n" + jump, "secret branch (R7)")
+
     def test_branch_with_a_predicate_operand_may_fall_through(self):
         self.check("BRA P1, `(.L_x_0);; P1" + use("R4") + ".L_x_0:", "secret address (R4)")
 

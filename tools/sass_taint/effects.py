@@ -37,7 +37,8 @@ def effect_of(instruction: Instruction, frame_escapes: bool) -> Effect:
     guard = places.named(instruction.guard)
     if role is Role.CONTROL:
         # The chart gives a call the effects of a whole function; the analysis follows it instead.
-        return Effect(exposed=guard | _named(instruction.operands), exposure="branch")
+        implied = 0 if instruction.mnemonic == "CALL" else reads
+        return Effect(exposed=guard | _named(instruction.operands) | implied, exposure="branch")
     _check_chart(instruction)
 
     # Moving the stack pointer renames every word of the frame.
