@@ -23,7 +23,7 @@ if(RESIDUA_CUDA)
   target_link_libraries(residua PRIVATE CUDA::cudart_static)
 endif()
 
-foreach(part support hash tables backend/cpu backend/cuda engine rsa)
+foreach(part support hash tables backend engine rsa)
   add_subdirectory(src/${part})
 endforeach()
 add_subdirectory(apps/cli)

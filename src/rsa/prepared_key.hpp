@@ -4,12 +4,10 @@
 #include <memory>
 #include <mutex>
 #include <span>
+#include <vector>
 
+#include "backend/moduli.hpp"
 #include "tables/natural.hpp"
-
-namespace residua::engine {
-class Moduli;
-}
 
 namespace residua::rsa {
 
@@ -32,16 +30,38 @@ struct PrimeNumbers {
   unsigned bits = 0;  // of the prime; public
 };
 
+// The lengths that a launch needs its keys to agree on.
+struct KeyShape {
+  unsigned modulus_width = 0;
+  unsigned prime_width = 0;  // of the longest prime; 0 for a public key
+  unsigned primes = 0;
+  unsigned exponent_words = 0;  // room for e: one word, or the modulus's width
+
+  KeyShape(const PublicNumbers& numbers, std::span<const PrimeNumbers> key_primes);
+  bool operator==(const KeyShape&) const = default;
+
+  // The pieces in which a prime's ring reads a number as wide as the modulus.
+  [[nodiscard]] unsigned pieces() const { return (modulus_width + prime_width - 1) / prime_width; }
+  [[nodiscard]] std::vector<tables::ModulusShape> moduli() const;
+};
+
+// A public key is one modulus, n, with the factor 1 and the integer e.
+//
+// A private key is n, then its primes. n's factor i is 1 modulo prime i and 0 modulo the others.
+// A prime has read_wide()'s factors; its integers are its exponent less 1, then e.
+std::vector<tables::Modulus> key_moduli(const PublicNumbers& numbers,
+                                        std::span<const PrimeNumbers> primes);
+
 // Prepared on first use, so that a lone operation does not pay for it.
 class LazyPreparedKey {
  public:
   // A public key has no primes.
-  const engine::Moduli& get(const PublicNumbers& numbers,
-                            std::span<const PrimeNumbers> primes) const;
+  const backend::Moduli& get(const PublicNumbers& numbers,
+                             std::span<const PrimeNumbers> primes) const;
 
  private:
   mutable std::once_flag once_;
-  mutable std::shared_ptr<const engine::Moduli> moduli_;
+  mutable std::unique_ptr<const backend::Moduli> moduli_;
 };
 
 }  // namespace residua::rsa

@@ -51,10 +51,10 @@ struct Entry {
 // The width is one of kWidths.
 template <std::size_t Index = 0>
 Entry entry_for(unsigned width) {
-  if constexpr (Index + 1 < std::size(kWidths)) {
-    if (width != kWidths[Index]) return entry_for<Index + 1>(width);
+  if constexpr (Index + 1 < std::size(arith::kWidths)) {
+    if (width != arith::kWidths[Index]) return entry_for<Index + 1>(width);
   }
-  return {State<kWidths[Index]>::vectors, State<kWidths[Index]>::execute};
+  return {State<arith::kWidths[Index]>::vectors, State<arith::kWidths[Index]>::execute};
 }
 
 // Little else uses the upper sixteen registers, so a modulus could stay in one indefinitely.

@@ -5,9 +5,6 @@
 
 namespace residua::cpu {
 
-// Ring widths in words, the same on every back end. A modulus takes the first that holds it.
-inline constexpr unsigned kWidths[] = {8, 16, 32, 48, 64, 96, 128, 192, 256};
-
 // Both limb rings keep a record's constants as plain integers of `width` words.
 
 // The Montgomery radix is 2^(32 width).

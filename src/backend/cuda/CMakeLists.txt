@@ -1,0 +1,26 @@
+if(NOT RESIDUA_CUDA)
+  target_sources(residua PRIVATE absent.cpp)
+  return()
+endif()
+
+target_sources(residua PRIVATE backend.cpp device.cpp flight.cpp job_run.cpp launcher.cpp)
+
+# One object for each family of kernels and each width.
+function(residua_add_kernels name source width)
+  add_library(${name} OBJECT ${source})
+  target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
+  target_compile_definitions(${name} PRIVATE RESIDUA_WIDTH=${width})
+  set_target_properties(${name} PROPERTIES CUDA_ARCHITECTURES OFF)
+  list(TRANSFORM ARGN PREPEND -gencode=arch= OUTPUT_VARIABLE targets)
+  target_compile_options(${name} PRIVATE ${targets})
+  target_sources(residua PRIVATE $<TARGET_OBJECTS:${name}>)
+endfunction()
+
+# Newer cards compile the PTX on first use.
+set(ampere_and_up compute_80,code=sm_80 compute_80,code=sm_90 compute_80,code=compute_80)
+
+residua_add_kernels(residua_limbs limb_kernel.cu 0 compute_75,code=sm_75 ${ampere_and_up})
+foreach(width 8 16 32 48 64)
+  residua_add_kernels(residua_wgmma_${width} wgmma_kernel.cu ${width} compute_90a,code=sm_90a)
+  residua_add_kernels(residua_mma_sync_${width} mma_sync_kernel.cu ${width} ${ampere_and_up})
+endforeach()

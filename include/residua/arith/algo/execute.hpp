@@ -7,6 +7,23 @@
 
 namespace residua::arith {
 
+// Reads public data from memory. On a GPU this is a form of load that nothing else compiles to,
+// which is how the taint check of the machine code tells public from secret.
+template <class T>
+RESIDUA_INLINE T load_public(const T* source) {
+#ifdef __CUDA_ARCH__
+  static_assert(sizeof(T) == sizeof(DoubleWord));
+  union {
+    DoubleWord bits;
+    T value;
+  } loaded;
+  asm volatile("ld.relaxed.cta.global.u64 %0, [%1];" : "=l"(loaded.bits) : "l"(source));
+  return loaded.value;
+#else
+  return *source;
+#endif
+}
+
 // Finds the operands of one caller's lanes.
 template <int Count>
 class Operands {
@@ -15,7 +32,8 @@ class Operands {
       : launch_(launch), lanes_(lanes) {
     RESIDUA_UNROLL
     for (int i = 0; i < Count; ++i) {
-      const Word* all = launch.records != nullptr ? launch.records[item(i)] : launch.shared_records;
+      const Word* all =
+          launch.records != nullptr ? load_public(launch.records + item(i)) : launch.shared_records;
       records_[i] = all + (launch.record_offset + lanes[i].plane * launch.record_stride);
     }
   }
@@ -44,14 +62,14 @@ class Operands {
 
   // The digits are secret; their place and size are not.
   [[nodiscard]] RESIDUA_INLINE Lanes<Word, Count> digits(Step step) const {
-    const auto words = sources(step.column, step.position / kWordBits);
-    const unsigned shift = step.position % kWordBits;
-    const unsigned last = (shift + step.size - 1) / kWordBits;
+    const auto words = sources(step.column(), step.position() / kWordBits);
+    const unsigned shift = step.position() % kWordBits;
+    const unsigned last = (shift + step.size() - 1) / kWordBits;
     Lanes<Word, Count> result;
     RESIDUA_UNROLL
     for (int i = 0; i < Count; ++i) {
       const DoubleWord pair = DoubleWord{words[i][last]} << kWordBits | words[i][0];
-      result[i] = low_word(pair >> shift) & ((1U << step.size) - 1);
+      result[i] = low_word(pair >> shift) & ((1U << step.size()) - 1);
     }
     return result;
   }
@@ -76,14 +94,14 @@ template <Ring R>
 RESIDUA_INLINE void scan_table(R& ring, typename R::Value& x, Step step,
                                const Lanes<Word, R::kLanes>& digits) {
   if constexpr (requires { &R::select_entry; }) {
-    ring.select_entry(x, Slot{step.slot}, (1U << step.size) - 1, digits);
+    ring.select_entry(x, Slot{step.slot()}, (1U << step.size()) - 1, digits);
   } else {
     RESIDUA_ROLLED
-    for (unsigned entry = 1; entry < 1U << step.size; ++entry) {
+    for (unsigned entry = 1; entry < 1U << step.size(); ++entry) {
       Lanes<Mask, R::kLanes> masks;
       RESIDUA_UNROLL
       for (int i = 0; i < R::kLanes; ++i) masks[i] = Mask::equal(digits[i], opaque(entry));
-      ring.select(x, Slot{step.slot + entry - 1}, masks);
+      ring.select(x, Slot{step.slot() + entry - 1}, masks);
     }
   }
 }
@@ -96,14 +114,17 @@ RESIDUA_INLINE void execute(R& ring, typename R::Value& x, typename R::Value& y,
   ring.bind(operands.records());
   ring.constant(x, kConstantOne);
 
+  if (launch.step_count == 0) return;
+  Step next = load_public(launch.steps);
   RESIDUA_ROLLED
-  for (unsigned index = 0; index < launch.step_count; ++index) {
-    const Step step = launch.steps[index];
-    const Op op = static_cast<Op>(step.op);
-    const Slot slot{step.slot};
+  for (unsigned index = 1; index <= launch.step_count; ++index) {
+    const Step step = next;
+    if (index < launch.step_count) next = load_public(launch.steps + index);
+    const Op op = step.op();
+    const Slot slot{step.slot()};
 
     RESIDUA_ROLLED
-    for (unsigned i = 0; i < step.squarings; ++i) ring.square(x);
+    for (unsigned i = 0; i < step.squarings(); ++i) ring.square(x);
 
     if (op >= Op::multiply) {
       if (op == Op::multiply_select) {
@@ -112,13 +133,13 @@ RESIDUA_INLINE void execute(R& ring, typename R::Value& x, typename R::Value& y,
       } else if (op == Op::multiply) {
         ring.load(y, slot);
       } else if (op == Op::read) {
-        ring.import_integer(y, operands.sources(step.column, step.position), step.size);
-        ring.constant(x, kConstantOne + 1 + step.slot);
+        ring.import_integer(y, operands.sources(step.column(), step.position()), step.size());
+        ring.constant(x, kConstantOne + 1 + step.slot());
       } else {
         ring.exit_factor(y);
       }
       ring.multiply(x, y);
-      if (op == Op::write) ring.export_integer(operands.targets(step.column, step.position), x);
+      if (op == Op::write) ring.export_integer(operands.targets(step.column(), step.position()), x);
     } else if (op == Op::store) {
       ring.store(slot, x);
     } else if (op == Op::load) {

@@ -48,7 +48,7 @@ class Formula {
   void multiply(Slot slot) { append(Op::multiply, slot.index); }
   void square(unsigned times = 1) {
     for (; times > 0; --times) {
-      if (pending_squarings_ == kMaxSquarings) append(Op::nothing);
+      if (pending_squarings_ == Step::kMaxSquarings) append(Op::nothing);
       ++pending_squarings_;
     }
   }
@@ -80,17 +80,10 @@ class Formula {
   [[nodiscard]] unsigned products() const { return products_; }
 
  private:
-  static constexpr unsigned kMaxSquarings = 63;
-
   void append(Op op, unsigned slot = 0, unsigned column = 0, unsigned position = 0,
               unsigned size = 0) {
-    const Step step{static_cast<unsigned>(op) & 0xfU,
-                    pending_squarings_ & kMaxSquarings,
-                    size & 0x3ffU,
-                    slot & 0xfffU,
-                    column & 0xfU,
-                    position & 0xfffffffU};
-    assert(step.size == size && step.slot == slot && step.position == position);
+    const Step step(op, pending_squarings_, size, slot, column, position);
+    assert(step.size() == size && step.slot() == slot && step.position() == position);
     steps_.push_back(step);
     products_ += pending_squarings_ + (op >= Op::multiply ? 1 : 0);
     pending_squarings_ = 0;
@@ -104,8 +97,7 @@ class Formula {
 
   void binary(Op op, Slot target, Slot a, Slot b) {
     const bool x_holds_a = pending_squarings_ == 0 && !steps_.empty() &&
-                           static_cast<Op>(steps_.back().op) == Op::store &&
-                           steps_.back().slot == a.index;
+                           steps_.back().op() == Op::store && steps_.back().slot() == a.index;
     if (!x_holds_a) load(a);
     if (op == Op::multiply && a.index == b.index) {
       square();

@@ -24,13 +24,29 @@ enum class Op : std::uint8_t {
 };
 
 // Steps are public: they never depend on a secret.
-struct alignas(8) Step {
-  std::uint32_t op : 4;
-  std::uint32_t squarings : 6;  // of x, before the operation
-  std::uint32_t size : 10;      // words of an integer, or bits of a digit
-  std::uint32_t slot : 12;      // or the index of a factor
-  std::uint32_t column : 4;
-  std::uint32_t position : 28;  // in the row: words for an integer, bits for a digit
+class alignas(8) Step {
+ public:
+  static constexpr unsigned kMaxSquarings = 63;
+
+  Step() = default;
+  Step(Op op, unsigned squarings, unsigned size, unsigned slot, unsigned column, unsigned position)
+      : action_(static_cast<Word>(op) | squarings << 4 | size << 10 | slot << 20),
+        place_(column | position << 4) {}
+
+  [[nodiscard]] RESIDUA_INLINE Op op() const { return static_cast<Op>(action_ & 0xfU); }
+  // Of x, before the operation.
+  [[nodiscard]] RESIDUA_INLINE unsigned squarings() const { return action_ >> 4 & kMaxSquarings; }
+  // Words of an integer, or bits of a digit.
+  [[nodiscard]] RESIDUA_INLINE unsigned size() const { return action_ >> 10 & 0x3ffU; }
+  // Or the index of a factor.
+  [[nodiscard]] RESIDUA_INLINE unsigned slot() const { return action_ >> 20; }
+  [[nodiscard]] RESIDUA_INLINE unsigned column() const { return place_ & 0xfU; }
+  // In the row: words for an integer, bits for a digit.
+  [[nodiscard]] RESIDUA_INLINE unsigned position() const { return place_ >> 4; }
+
+ private:
+  Word action_;
+  Word place_;
 };
 
 // An array with a row of words for each item. An item can have several planes, each with its own

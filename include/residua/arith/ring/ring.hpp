@@ -21,6 +21,17 @@ struct Slot {
   unsigned index;
 };
 
+// Ring widths in words, the same on every back end.
+inline constexpr unsigned kWidths[] = {8, 16, 32, 48, 64, 96, 128, 192, 256};
+
+// The narrowest width that holds `bits` bits; 0 if none does.
+constexpr unsigned width_for_bits(unsigned bits) {
+  for (const unsigned width : kWidths) {
+    if (bits <= width * kWordBits) return width;
+  }
+  return 0;
+}
+
 // A ring of width W (in words) takes any odd modulus N with 1 < N < 2^(32 W). Each lane's modulus
 // comes from a record, aligned to 16 bytes:
 //
@@ -34,7 +45,7 @@ inline constexpr unsigned kRecordInverseWords = 4;
 inline constexpr unsigned kConstantOne = 0;
 
 // A sum or difference may combine this many products or constants before it is multiplied.
-inline constexpr unsigned kMaxSumTerms = 1024;
+inline constexpr unsigned kMaxSumTerms = 16;
 
 // No branch or address may depend on a modulus, a value or a mask. On a GPU the calls are
 // collective: all threads of a block make the same ones in the same order.

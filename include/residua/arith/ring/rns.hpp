@@ -1,0 +1,356 @@
+// Montgomery arithmetic in the Residue Number System, with both base extensions as products with
+// byte matrices. docs/rns.md derives it; src/tables/rns_bounds.cpp proves that nothing overflows.
+#pragma once
+
+#include "residua/arith/ring/ring.hpp"
+#include "residua/arith/ring/rns_layout.hpp"
+
+namespace residua::arith {
+
+enum class RnsForm : std::uint8_t {
+  general,  // both matrices are public, and each lane has its own modulus
+  folded,   // the lanes share a modulus, which is part of the upward matrix
+};
+
+// A Tile is the target's way to multiply by a matrix. It provides:
+//   kWidth, kLanes     the ring's width, and the numbers that one caller holds parts of
+//   kShare             how many positions of each base the caller holds; position(i) names them
+//   extend(m, in, f)   multiplies the bytes of in[i][lane] by matrix m, then calls
+//                      f(i, lane, Halves) for every i, in increasing order
+//   from_first, sum    a word from the caller that holds position 0; the sum over a number's
+//   callers leads(lane)        true for one of a number's callers hot(), cold()      the tables:
+//   the first Layout::hot_words in fast memory, and all of them slot(s)            a slot's
+//   Residues; the i-th is slot_offset(i) further on
+template <class Tile, RnsForm Form>
+class RnsRing {
+ public:
+  static constexpr int kLanes = Tile::kLanes;
+  static constexpr int kShare = Tile::kShare;
+
+  // Stands for an integer in (-Q N, 2 Q N), or a sum of them, where Q is about 2^15.
+  struct Value {
+    Word first[kShare][kLanes];
+    Word second[kShare][kLanes];
+  };
+
+  RESIDUA_INLINE explicit RnsRing(const Tile& tile) : tile_(tile) {}
+
+  // In the folded form, the tile's upward matrix must have been folded from the same record.
+  RESIDUA_INLINE void bind(const Lanes<const Word*, kLanes>& records) {
+    records_ = records;
+    if constexpr (kGeneral) read_pairs(modulus_, [&](int lane) { return record_value(lane, 0); });
+  }
+
+  RESIDUA_INLINE void constant(Value& x, unsigned index) const {
+    read_pairs(x, [&](int lane) { return record_value(lane, 1 + index); });
+  }
+
+  RESIDUA_INLINE void exit_factor(Value& x) const {
+    read_pairs(x, [&](int) { return tile_.cold() + layout().exit_factor; });
+  }
+
+  RESIDUA_INLINE void load(Value& x, Slot slot) const {
+    const auto* stored = tile_.slot(slot);
+    for_each([&](int i, int lane, const auto& r) { assign(x, i, lane, r); }, stored);
+  }
+
+  RESIDUA_INLINE void select(Value& x, Slot slot, const Lanes<Mask, kLanes>& masks) const {
+    const auto* stored = tile_.slot(slot);
+    for_each(
+        [&](int i, int lane, const auto& r) {
+          x.first[i][lane] = masks[lane].select(r.first[lane], x.first[i][lane]);
+          x.second[i][lane] = masks[lane].select(r.second[lane], x.second[i][lane]);
+        },
+        stored);
+  }
+
+  RESIDUA_INLINE void store(Slot slot, const Value& x) const {
+    auto* stored = tile_.slot(slot);
+    RESIDUA_UNROLL
+    for (int i = 0; i < kShare; ++i) {
+      typename Tile::Residues r;
+      RESIDUA_UNROLL
+      for (int lane = 0; lane < kLanes; ++lane) {
+        r.first[lane] = x.first[i][lane];
+        r.second[lane] = x.second[i][lane];
+      }
+      stored[tile_.slot_offset(i)] = r;
+    }
+  }
+
+  // Values are signed, so a difference needs no multiple of N.
+  RESIDUA_INLINE void add(Value& x, const Value& y) const {
+    combine(x, y, [](Word a, Word b, Word) { return a + b; });
+  }
+  RESIDUA_INLINE void subtract(Value& x, const Value& y) const {
+    combine(x, y, [](Word a, Word b, Word p) { return a + 2 * p - b; });
+  }
+
+  // y may be x.
+  RESIDUA_INLINE void multiply(Value& x, const Value& y) const {
+    for_each([&](int i, int lane) {
+      const rns::Prime p = first_prime(i);
+      Word& digit = x.first[i][lane];
+      digit = rns::montgomery_product(digit, y.first[i][lane], p);
+      if constexpr (kGeneral) digit = rns::montgomery_product(digit, modulus_.first[i][lane], p);
+    });
+    tile_.extend(layout().up, x.first, [&](int i, int lane, rns::Halves sum) {
+      const rns::Prime p = second_prime(i);
+      DoubleWord multiple = 0;  // of N, which makes the product divisible by M1
+      if constexpr (kGeneral) {
+        multiple = DoubleWord{rns::reduce_sum<rns::kSecondPrimeBits>(sum, p.value)} *
+                   modulus_.second[i][lane];
+      } else {
+        multiple = DoubleWord{sum.high} << kWordBits | sum.low;
+      }
+      Word& residue = x.second[i][lane];
+      residue = rns::montgomery_reduce(DoubleWord{residue} * y.second[i][lane] + multiple, p);
+      if constexpr (!kGeneral && layout().trims) residue = rns::trim(residue, p.value);
+    });
+    extend_down(x);
+  }
+
+  RESIDUA_INLINE void square(Value& x) const { multiply(x, x); }
+
+  RESIDUA_INLINE void import_integer(Value& x, const Lanes<const Word*, kLanes>& sources,
+                                     unsigned words) const {
+    rns::Prime primes[kShare];
+    rns::Horner sums[kShare][kLanes];
+    for_each([&](int i, int lane) {
+      primes[i] = second_prime(i);
+      sums[i][lane] = rns::Horner::start(primes[i]);
+    });
+    RESIDUA_ROLLED
+    for (unsigned start = 0; start < kWidth; start += kBurst) {
+      Word burst[kBurst][kLanes];
+      for_burst([&](unsigned w, int lane) {
+        burst[w][lane] = start + w < words ? sources[lane][start + w] : 0;
+      });
+      for_burst([&](unsigned w, int lane) {
+        RESIDUA_UNROLL
+        for (int i = 0; i < kShare; ++i) sums[i][lane].push(burst[w][lane], primes[i]);
+      });
+    }
+    for_each([&](int i, int lane) {
+      x.second[i][lane] = rns::montgomery_product(sums[i][lane].residue(),
+                                                  cold(layout().import_scale, i), primes[i]);
+    });
+    extend_down(x);
+  }
+
+  // x stands for 2^32 times the result, and is above -N. Its words come out of the Chinese
+  // remainder theorem lowest first; on the way N is added and one Montgomery step divides by 2^32,
+  // which leaves less than 2 N.
+  RESIDUA_INLINE void export_integer(const Lanes<Word*, kLanes>& targets, const Value& x) const {
+    Word digits[kShare][kLanes];
+    ExportState state[kLanes] = {};
+    for_each([&](int i, int lane) {
+      digits[i][lane] = rns::montgomery_product(x.second[i][lane], cold(layout().export_scale, i),
+                                                second_prime(i));
+      state[lane].excess += high_word(DoubleWord{digits[i][lane]} * cold(layout().reciprocal, i));
+    });
+    RESIDUA_UNROLL
+    for (ExportState& s : state) {
+      s.excess = round_excess<rns::kExportFractionBits>(low_word(tile_.sum(s.excess)));
+    }
+
+    RESIDUA_ROLLED
+    for (unsigned w = 0; w <= kWidth; ++w) {
+      Word cofactors[kShare];
+      RESIDUA_UNROLL
+      for (int i = 0; i < kShare; ++i) {
+        cofactors[i] = cold(layout().cofactors + w * layout().positions, i);
+      }
+      const Word negated_product = tile_.cold()[layout().negated_product + w];
+      RESIDUA_UNROLL
+      for (int lane = 0; lane < kLanes; ++lane) {
+        const Word* n = record(lane);
+        ExportState& s = state[lane];
+        const DoubleWord column = tile_.sum(s.next_partial_word(digits, lane, cofactors));
+        const Word word = s.next_word(column + DoubleWord{s.excess} * negated_product,
+                                      w < kWidth ? n[w] : 0, w == 0, n[kWidth]);
+        if (w > 0 && targets[lane] != nullptr && tile_.leads(lane)) targets[lane][w - 1] = word;
+      }
+    }
+
+    RESIDUA_UNROLL
+    for (int lane = 0; lane < kLanes; ++lane) {
+      if (targets[lane] != nullptr && tile_.leads(lane)) {
+        subtract_masked(targets[lane], record(lane), state[lane].at_least_modulus());
+      }
+    }
+  }
+
+ private:
+  static constexpr bool kGeneral = Form == RnsForm::general;
+  static constexpr unsigned kWidth = Tile::kWidth;
+  // Words that are loaded together, so that their latencies overlap.
+  static constexpr unsigned kBurst = 4;
+
+  static RESIDUA_INLINE constexpr rns::Layout layout() { return rns::Layout(kWidth); }
+
+  // The carries of one number's way out.
+  struct ExportState {
+    Word excess;               // multiples of M2 in the Chinese remainder sum
+    DoubleWord partial_carry;  // of this caller's terms of that sum
+    Word sum_carry;
+    Word quotient;  // of the Montgomery step
+    Word step_carry;
+    Word previous_modulus_word;
+    Word borrow;  // of the result less N
+
+    RESIDUA_INLINE Word next_partial_word(const Word (&digits)[kShare][kLanes], int lane,
+                                          const Word (&cofactors)[kShare]) {
+      DoubleWord low = partial_carry;
+      DoubleWord high = 0;
+      RESIDUA_UNROLL
+      for (int start = 0; start < kShare; start += 4) {
+        DoubleWord group = 0;  // digits are below 2^30, so four terms fit
+        RESIDUA_UNROLL
+        for (int i = start; i < start + 4 && i < kShare; ++i) {
+          group += DoubleWord{digits[i][lane]} * cofactors[i];
+        }
+        low += low_word(group);
+        high += high_word(group);
+      }
+      partial_carry = high + high_word(low);
+      return low_word(low);
+    }
+
+    // Takes the next column of x and returns the result's word one place lower.
+    RESIDUA_INLINE Word next_word(DoubleWord column, Word modulus_word, bool lowest,
+                                  Word modulus_inverse) {
+      const DoubleWord sum = column + modulus_word + sum_carry;
+      sum_carry = high_word(sum);
+      if (lowest) quotient = low_word(sum) * modulus_inverse;
+      const DoubleWord step = DoubleWord{quotient} * modulus_word + low_word(sum) + step_carry;
+      step_carry = high_word(step);
+      borrow = high_word(DoubleWord{low_word(step)} - previous_modulus_word - borrow) & 1U;
+      previous_modulus_word = modulus_word;
+      return low_word(step);
+    }
+
+    [[nodiscard]] RESIDUA_INLINE Mask at_least_modulus() const {
+      return Mask::from_bit(step_carry | (borrow ^ 1U));
+    }
+  };
+
+  static RESIDUA_INLINE void subtract_masked(Word* target, const Word* modulus, Mask mask) {
+    Word borrow = 0;
+    RESIDUA_ROLLED
+    for (unsigned start = 0; start < kWidth; start += 2 * kBurst) {
+      Word burst[2 * kBurst];
+      RESIDUA_UNROLL
+      for (unsigned w = 0; w < 2 * kBurst; ++w) {
+        const DoubleWord difference =
+            DoubleWord{target[start + w]} - (modulus[start + w] & mask.bits) - borrow;
+        burst[w] = low_word(difference);
+        borrow = high_word(difference) & 1U;
+      }
+      RESIDUA_UNROLL
+      for (unsigned w = 0; w < 2 * kBurst; ++w) target[start + w] = burst[w];
+    }
+  }
+
+  // The whole part of a sum of fractions, for a value between -M2/4 and 3 M2/4.
+  template <unsigned FractionBits>
+  static RESIDUA_INLINE Word round_excess(Word fractions) {
+    return (fractions + (1U << (FractionBits - 2))) >> FractionBits;
+  }
+
+  // Sets the first base from the second, exactly. The first base is scaled by -1/M2, so removing
+  // the excess multiples of M2 is one addition.
+  RESIDUA_INLINE void extend_down(Value& x) const {
+    Word excess[kLanes] = {};
+    tile_.extend(layout().down, x.second, [&](int i, int lane, rns::Halves sum) {
+      static_assert(rns::kFractionPosition == 0);
+      if (i == 0) {
+        excess[lane] =
+            tile_.from_first(round_excess<rns::kHalfBits>(sum.high + (sum.low >> rns::kHalfBits)));
+      }
+      x.first[i][lane] =
+          rns::reduce_sum<rns::kFirstPrimeBits>(sum, first_prime(i).value) + excess[lane];
+    });
+  }
+
+  template <class Operation>
+  RESIDUA_INLINE void combine(Value& x, const Value& y, Operation operation) const {
+    for_each([&](int i, int lane) {
+      x.first[i][lane] = combine_words<rns::kFirstPrimeBits>(x.first[i][lane], y.first[i][lane],
+                                                             first_prime(i).value, operation);
+      x.second[i][lane] = combine_words<rns::kSecondPrimeBits>(x.second[i][lane], y.second[i][lane],
+                                                               second_prime(i).value, operation);
+    });
+  }
+
+  template <unsigned Bits, class Operation>
+  static RESIDUA_INLINE Word combine_words(Word a, Word b, Word p, Operation operation) {
+    return rns::reduce_word<Bits>(
+        operation(rns::reduce_word<Bits>(a, p), rns::reduce_word<Bits>(b, p), p), p);
+  }
+
+  template <class Residues>
+  static RESIDUA_INLINE void assign(Value& x, int i, int lane, const Residues& r) {
+    x.first[i][lane] = r.first[lane];
+    x.second[i][lane] = r.second[lane];
+  }
+
+  template <class Source>
+  RESIDUA_INLINE void read_pairs(Value& x, Source source) const {
+    for_each([&](int i, int lane) {
+      const rns::ResiduePair pair = rns::residues_at(source(lane), tile_.position(i));
+      x.first[i][lane] = pair.first;
+      x.second[i][lane] = pair.second;
+    });
+  }
+
+  template <class Body>
+  static RESIDUA_INLINE void for_each(Body body) {
+    RESIDUA_UNROLL
+    for (int i = 0; i < kShare; ++i) {
+      RESIDUA_UNROLL
+      for (int lane = 0; lane < kLanes; ++lane) body(i, lane);
+    }
+  }
+
+  template <class Body>
+  RESIDUA_INLINE void for_each(Body body, const typename Tile::Residues* stored) const {
+    RESIDUA_UNROLL
+    for (int i = 0; i < kShare; ++i) {
+      const typename Tile::Residues residues = stored[tile_.slot_offset(i)];
+      RESIDUA_UNROLL
+      for (int lane = 0; lane < kLanes; ++lane) body(i, lane, residues);
+    }
+  }
+
+  template <class Body>
+  static RESIDUA_INLINE void for_burst(Body body) {
+    RESIDUA_UNROLL
+    for (unsigned w = 0; w < kBurst; ++w) {
+      RESIDUA_UNROLL
+      for (int lane = 0; lane < kLanes; ++lane) body(w, lane);
+    }
+  }
+
+  [[nodiscard]] RESIDUA_INLINE const Word* record(int lane) const {
+    return records_[kGeneral ? lane : 0];
+  }
+  [[nodiscard]] RESIDUA_INLINE const Word* record_value(int lane, unsigned index) const {
+    return record(lane) + (kWidth + kRecordInverseWords + index * 2 * layout().positions);
+  }
+  [[nodiscard]] RESIDUA_INLINE rns::Prime first_prime(int i) const {
+    return rns::prime_at(tile_.hot() + layout().first_primes, tile_.position(i));
+  }
+  [[nodiscard]] RESIDUA_INLINE rns::Prime second_prime(int i) const {
+    return rns::prime_at(tile_.hot() + layout().second_primes, tile_.position(i));
+  }
+  [[nodiscard]] RESIDUA_INLINE Word cold(unsigned table, int i) const {
+    return tile_.cold()[table + tile_.position(i)];
+  }
+
+  Tile tile_;
+  Lanes<const Word*, kLanes> records_ = {};
+  Value modulus_ = {};  // general form: -1/N, scaled, in the first base, and N in the second
+};
+
+}  // namespace residua::arith

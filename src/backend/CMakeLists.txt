@@ -1,0 +1,3 @@
+target_sources(residua PRIVATE chunk.cpp moduli.cpp)
+add_subdirectory(cpu)
+add_subdirectory(cuda)

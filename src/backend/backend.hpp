@@ -1,0 +1,79 @@
+// The two sides of a batch: the job that supplies items, and the back end that computes them.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <stdexcept>
+
+#include "backend/moduli.hpp"
+#include "backend/pipeline.hpp"
+#include "backend/worklist.hpp"
+#include "residua/engine.hpp"
+
+namespace residua::backend {
+
+class Backend;
+
+// One item's words in each column that the host can see.
+class Row {
+ public:
+  Row(const arith::Column* columns, std::size_t index) : columns_(columns), index_(index) {}
+  std::span<Word> operator[](unsigned column) const {
+    const arith::Column& c = columns_[column];
+    return {c.base + index_ * c.item_stride, c.item_stride};
+  }
+
+ private:
+  const arith::Column* columns_;
+  std::size_t index_;
+};
+
+enum class Fill : std::uint8_t {
+  ready,     // the row holds the item's inputs
+  finished,  // the job has dealt with the item
+  declined,  // the item needs another back end
+};
+
+// Items that share a pipeline. The per-item calls come from many threads at once.
+class Job {
+ public:
+  virtual ~Job() = default;
+
+  // For `count` items on this back end, which can suggest a window.
+  [[nodiscard]] virtual Pipeline pipeline(const Backend& backend, std::size_t count) const = 0;
+  [[nodiscard]] virtual bool shares_moduli() const = 0;
+  [[nodiscard]] virtual const Moduli& moduli(std::size_t item) const = 0;
+
+  virtual Fill fill(std::size_t item, Row row) = 0;
+  // False if the outputs fail their check. The item is then filled again elsewhere.
+  virtual bool drain(std::size_t item, Row row) = 0;
+  // No back end gave a result that passed.
+  virtual void give_up(std::size_t item) = 0;
+
+  // The same items computed one at a time by a library, which beats a ring that is not vectorised
+  // or not full. Null if there is no such way.
+  virtual Job* by_library() { return nullptr; }
+};
+
+// A device stopped working. Its unfinished items are back on the worklist.
+class DeviceError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+// Safe to share between threads.
+class Backend {
+ public:
+  virtual ~Backend() = default;
+
+  [[nodiscard]] virtual DeviceInfo info() const = 0;
+  // False after an error that the device does not recover from.
+  [[nodiscard]] virtual bool usable() const { return true; }
+  // The best window for a secret power on `lanes` numbers of this width.
+  [[nodiscard]] virtual unsigned window(unsigned width, std::size_t lanes) const = 0;
+
+  // Takes items until none are left. Each is finished or put back, even if it throws DeviceError.
+  virtual void run(Job& job, Worklist& work) = 0;
+};
+
+}  // namespace residua::backend

@@ -1,0 +1,137 @@
+#include "backend/chunk.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <utility>
+
+#include "support/random.hpp"
+
+namespace residua::backend {
+namespace {
+
+constexpr std::size_t kPointerWords = sizeof(const Word*) / sizeof(Word);
+
+arith::Column column_at(Word* base, const ColumnSpec& spec) {
+  return {base, spec.row_words(), spec.planes > 1 ? spec.words : 0};
+}
+
+}  // namespace
+
+Plan::Plan(Job& planned_job, Worklist& worklist, const RecordHome& record_home, Pipeline stages)
+    : job(planned_job),
+      work(worklist),
+      home(record_home),
+      pipeline(std::move(stages)),
+      layout(home, pipeline.moduli) {
+  if (job.shares_moduli() && !pipeline.stages.empty()) {
+    shared_records = job.moduli(work.all()[0]).records(home, layout);
+  }
+}
+
+const Stage& Plan::main_stage() const {
+  return *std::ranges::max_element(pipeline.stages, {}, &Stage::work);
+}
+
+ChunkLayout::ChunkLayout(const Plan& plan, std::size_t items)
+    : end(plan.job.shares_moduli() ? 0 : aligned(items * kPointerWords)) {
+  const auto place = [&](ColumnRole role) {
+    for (std::size_t i = 0; i < plan.pipeline.columns.size(); ++i) {
+      if (plan.pipeline.columns[i].role != role) continue;
+      column_start[i] = end;
+      end += aligned(items * plan.pipeline.columns[i].row_words());
+    }
+    return end;
+  };
+  place(ColumnRole::input);
+  inputs_end = place(ColumnRole::random);
+  outputs_end = place(ColumnRole::output);
+  place(ColumnRole::scratch);
+}
+
+Chunk::Chunk(const Plan& plan, ItemRun items, Word* host, Word* device)
+    : plan_(plan),
+      items_(items),
+      layout_(plan, items.size()),
+      host_(host),
+      device_(device),
+      pending_(items.size(), 1) {
+  for (std::size_t i = 0; i < plan.pipeline.columns.size(); ++i) {
+    const ColumnSpec& spec = plan.pipeline.columns[i];
+    if (spec.role != ColumnRole::scratch) {
+      host_columns_[i] = column_at(host + layout_.column_start[i], spec);
+    }
+  }
+}
+
+void Chunk::fill(std::size_t first, std::size_t count) {
+  const bool own_records = !plan_.job.shares_moduli() && !plan_.pipeline.stages.empty();
+  for (std::size_t row = first; row < first + count; ++row) {
+    const std::size_t item = items_[row];
+    Moduli::Records records = plan_.shared_records;
+    if (own_records) {
+      records = plan_.job.moduli(item).records(plan_.home, plan_.layout);
+      std::memcpy(host_ + row * kPointerWords, static_cast<const void*>(&records.words),
+                  sizeof records.words);
+    }
+    const Fill outcome =
+        records.usable ? plan_.job.fill(item, Row(host_columns_, row)) : Fill::declined;
+    if (outcome == Fill::declined) plan_.work.put_back(item);
+    if (outcome != Fill::ready) pending_[row] = 0;
+  }
+
+  for (std::size_t i = 0; i < plan_.pipeline.columns.size(); ++i) {
+    if (plan_.pipeline.columns[i].role != ColumnRole::random) continue;
+    const arith::Column& column = host_columns_[i];
+    secret_random(column.base + first * column.item_stride,
+                  count * column.item_stride * sizeof(Word));
+  }
+}
+
+void Chunk::drain(std::size_t first, std::size_t count) {
+  for (std::size_t row = first; row < first + count; ++row) {
+    if (pending_[row] == 0) continue;
+    if (!plan_.job.drain(items_[row], Row(host_columns_, row)))
+      plan_.work.report_fault(items_[row]);
+    pending_[row] = 0;
+  }
+  wipe_rows(first, count);
+}
+
+void Chunk::abandon() {
+  wipe_rows(0, size());
+  for (std::size_t row = 0; row < size(); ++row) {
+    if (std::exchange(pending_[row], 0) != 0) plan_.work.put_back(items_[row]);
+  }
+}
+
+void Chunk::wipe_rows(std::size_t first, std::size_t count) {
+  if (!plan_.pipeline.secret) return;
+  for (const arith::Column& column : host_columns_) {
+    wipe(column.base + first * column.item_stride, count * column.item_stride * sizeof(Word));
+  }
+}
+
+arith::Launch Chunk::launch(const Stage& stage) const {
+  const tables::RecordFormat& format = plan_.layout.formats[stage.first_modulus];
+  const bool shared = plan_.job.shares_moduli();
+  arith::Launch launch{
+      .steps = stage.formula.steps().data(),
+      .step_count = static_cast<std::uint32_t>(stage.formula.steps().size()),
+      .slots = stage.formula.slots(),
+      .width = stage.formula.width(),
+      .items = static_cast<std::uint32_t>(size()),
+      .planes = stage.planes,
+      .record_offset = plan_.layout.offsets[stage.first_modulus],
+      .record_stride = format.words(),
+      .integers_offset = format.integers_offset(),
+      .shared_records = plan_.shared_records.words,
+      .records = shared ? nullptr : reinterpret_cast<const Word* const*>(device_),
+      .columns = {},
+  };
+  for (std::size_t i = 0; i < plan_.pipeline.columns.size(); ++i) {
+    launch.columns[i] = column_at(device_ + layout_.column_start[i], plan_.pipeline.columns[i]);
+  }
+  return launch;
+}
+
+}  // namespace residua::backend

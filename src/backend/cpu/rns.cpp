@@ -1,0 +1,47 @@
+// Runs a launch on the host form of the RNS ring.
+#include "residua/arith/ring/rns.hpp"
+#include "backend/cpu/rings.hpp"
+#include "residua/arith/algo/execute.hpp"
+#include "residua/arith/ring/rns_host_tile.hpp"
+#include "tables/rns_tables.hpp"
+
+namespace residua::cpu {
+namespace {
+
+using arith::RnsForm;
+using arith::Word;
+
+template <unsigned Width, RnsForm Form>
+void run(const arith::Launch& launch) {
+  using Tile = arith::RnsHostTile<Width>;
+  using Ring = arith::RnsRing<Tile, Form>;
+  constexpr arith::rns::Layout kLayout(Width);
+  const Word* tables = tables::rns_tables(Width).words.data();
+
+  SecretVector<Word> hot(tables, tables + kLayout.hot_words);
+  SecretVector<typename Tile::Residues> slots(std::size_t{launch.slots} * Tile::kShare);
+  SecretVector<typename Ring::Value> values(2);
+  SecretVector<Ring> ring(1, Ring(Tile(hot.data(), tables, slots.data())));
+  for (unsigned plane = 0; plane < launch.planes; ++plane) {
+    if constexpr (Form == RnsForm::folded) {
+      const Word* record =
+          launch.shared_records + launch.record_offset + plane * launch.record_stride;
+      for (unsigned block = 0; block < kLayout.positions * kLayout.positions; ++block) {
+        arith::rns::fold_block(hot.data(), tables, kLayout, record, block);
+      }
+    }
+    for (unsigned item = 0; item < launch.items; ++item) {
+      arith::execute(ring[0], values[0], values[1], launch, {{{item, plane}}});
+    }
+  }
+}
+
+}  // namespace
+
+void run_rns(const arith::Launch& launch, bool folded) {
+  arith::rns::with_width(launch.width, [&](auto width) {
+    folded ? run<width, RnsForm::folded>(launch) : run<width, RnsForm::general>(launch);
+  });
+}
+
+}  // namespace residua::cpu

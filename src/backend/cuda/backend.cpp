@@ -1,0 +1,103 @@
+#include "backend/cuda/backend.hpp"
+
+#include "backend/cuda/job_run.hpp"
+
+namespace residua::cuda {
+namespace {
+
+// The oldest that the limb kernels are built for, as 10 major + minor.
+constexpr int kMinComputeCapability = 75;
+constexpr std::size_t kDefaultMemoryLimit = std::size_t{4} << 30;
+
+class GpuBackend final : public backend::Backend, backend::RecordHome {
+ public:
+  GpuBackend(Device& device, const EngineOptions& options, ThreadPool& pool)
+      : device_(device),
+        policy_(device.properties(), options),
+        memory_limit_(options.gpu_memory_limit != 0 ? options.gpu_memory_limit
+                                                    : kDefaultMemoryLimit),
+        pool_(pool) {}
+
+  [[nodiscard]] DeviceInfo info() const override {
+    std::string detail = std::to_string(policy_.multiprocessors) + " multiprocessors, ";
+    if (policy_.max_rns_width == 0) {
+      detail += "limb ring";
+    } else {
+      detail += std::string("RNS ring (") + (policy_.wgmma ? "wgmma" : "mma.sync") + ") up to " +
+                std::to_string(policy_.max_rns_width * arith::kWordBits) + " bits, limb ring above";
+    }
+    return {"gpu:" + std::to_string(device_.ordinal()), device_.properties().name, detail};
+  }
+
+  [[nodiscard]] bool usable() const override { return !device_.broken(); }
+
+  [[nodiscard]] unsigned window(unsigned width, std::size_t lanes) const override {
+    return best_window(policy_, width, lanes);
+  }
+
+  void run(backend::Job& job, backend::Worklist& work) override {
+    const DeviceScope scope(device_.ordinal());
+    try {
+      const backend::Plan plan(job, work, *this, job.pipeline(*this, work.all().size()));
+      if (!plan.shared_records.usable) return;
+      JobRun(plan, {device_, policy_, flights_, pool_, memory_limit_ / FlightPool::kCapacity})
+          .run();
+    } catch (const CudaError& error) {
+      device_.note_error();
+      throw backend::DeviceError(info().id + ": " + error.what());
+    }
+  }
+
+ private:
+  // Above the CPU's, which are the values of CpuRing.
+  [[nodiscard]] unsigned home_id() const override {
+    return static_cast<unsigned>(device_.ordinal() + 1) << 16 | policy_.max_rns_width;
+  }
+
+  [[nodiscard]] tables::RecordForm record_form(unsigned width) const override {
+    if (policy_.uses_rns(width)) return tables::RecordForm::rns();
+    return {width * arith::kWordBits};
+  }
+
+  [[nodiscard]] std::shared_ptr<const Word> keep(tables::Natural records) const override {
+    return device_.upload_secret(records);
+  }
+
+  Device& device_;
+  RingPolicy policy_;
+  std::size_t memory_limit_;
+  ThreadPool& pool_;
+  FlightPool flights_;
+};
+
+}  // namespace
+
+Gpus find_gpus(const EngineOptions& options, std::optional<int> ordinal, ThreadPool& pool) {
+  Gpus gpus;
+  int driver = 0;
+  if (cudaDriverGetVersion(&driver) != cudaSuccess || driver == 0) {
+    gpus.why_none = "no NVIDIA driver is installed";
+    return gpus;
+  }
+  try {
+    int count = 0;
+    check(cudaGetDeviceCount(&count));
+    gpus.why_none = "the driver shows " + std::to_string(count) + (count == 1 ? " GPU" : " GPUs");
+    for (int i = 0; i < count; ++i) {
+      if (ordinal.value_or(i) != i) continue;
+      Device& device = Device::at(i);
+      const cudaDeviceProp& card = device.properties();
+      if (10 * card.major + card.minor >= kMinComputeCapability) {
+        gpus.backends.push_back(std::make_unique<GpuBackend>(device, options, pool));
+      } else {
+        gpus.why_none = std::string(card.name) + " is older than compute capability 7.5";
+      }
+    }
+  } catch (const CudaError& error) {
+    gpus.why_none = error.what();
+  }
+  if (!gpus.backends.empty()) gpus.why_none.clear();
+  return gpus;
+}
+
+}  // namespace residua::cuda

@@ -1,0 +1,115 @@
+#include "backend/cuda/device.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "tables/rns_tables.hpp"
+
+namespace residua::cuda {
+namespace {
+
+constexpr std::size_t kBounceBytes = std::size_t{1} << 16;
+
+}  // namespace
+
+void check(cudaError_t result) {
+  if (result == cudaSuccess) return;
+  cudaGetLastError();  // or the caller's own CUDA code would meet this error
+  throw CudaError(result);
+}
+
+DeviceScope::DeviceScope(int ordinal) noexcept {
+  // A failure here shows in the next call.
+  changed_ = cudaGetDevice(&previous_) == cudaSuccess && previous_ != ordinal;
+  cudaSetDevice(ordinal);
+}
+
+DeviceScope::~DeviceScope() {
+  if (changed_) cudaSetDevice(previous_);
+}
+
+Device::Device(int ordinal) : ordinal_(ordinal) {
+  check(cudaGetDeviceProperties(&properties_, ordinal));
+}
+
+Device& Device::at(int ordinal) {
+  static auto& mutex = *new std::mutex;
+  static auto& devices = *new std::map<int, std::unique_ptr<Device>>;
+  const std::lock_guard lock(mutex);
+  std::unique_ptr<Device>& device = devices[ordinal];
+  if (!device) device.reset(new Device(ordinal));  // NOLINT(modernize-make-unique): private
+  return *device;
+}
+
+void Device::note_error() {
+  const DeviceScope scope(ordinal_);
+  const cudaError_t state = cudaStreamQuery(cudaStreamPerThread);
+  cudaGetLastError();
+  if (state != cudaSuccess && state != cudaErrorNotReady && state != cudaErrorMemoryAllocation) {
+    broken_ = true;
+  }
+}
+
+void Device::start_copies() {
+  if (stream_ == nullptr) check(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking));
+  if (bounce_ == nullptr) {
+    check(cudaMallocHost(&bounce_, kBounceBytes));
+    wipe(bounce_, kBounceBytes);
+  }
+}
+
+const Word* Device::rns_tables(unsigned width) {
+  const std::vector<Word>& words = tables::rns_tables(width).words;
+  const std::lock_guard lock(mutex_);
+  const Word*& tables = rns_tables_[width];
+  if (tables != nullptr) return tables;
+
+  const DeviceScope scope(ordinal_);
+  start_copies();
+  void* copy = nullptr;
+  const std::size_t bytes = words.size() * sizeof(Word);
+  check(cudaMalloc(&copy, bytes));
+  check(cudaMemcpyAsync(copy, words.data(), bytes, cudaMemcpyHostToDevice, stream_));
+  check(cudaStreamSynchronize(stream_));
+  return tables = static_cast<const Word*>(copy);
+}
+
+std::shared_ptr<const Word> Device::upload_secret(std::span<const Word> words) {
+  const DeviceScope scope(ordinal_);
+  const std::span<const std::byte> bytes = std::as_bytes(words);
+  std::shared_ptr<Word> kept;  // released after the lock, which its deleter takes
+  const std::lock_guard lock(mutex_);
+  start_copies();
+  void* copy = nullptr;
+  check(cudaMallocAsync(&copy, bytes.size(), stream_));
+  kept.reset(static_cast<Word*>(copy),
+             [this, size = bytes.size()](Word* secret) { release_secret(secret, size); });
+
+  for (std::size_t done = 0; done < bytes.size(); done += kBounceBytes) {
+    const std::size_t piece = std::min(kBounceBytes, bytes.size() - done);
+    std::memcpy(bounce_, bytes.data() + done, piece);
+    const cudaError_t copied = cudaMemcpyAsync(static_cast<std::byte*>(copy) + done, bounce_, piece,
+                                               cudaMemcpyHostToDevice, stream_);
+    const cudaError_t finished = cudaStreamSynchronize(stream_);
+    wipe(bounce_, piece);
+    check(copied);
+    check(finished);
+  }
+  return kept;
+}
+
+// Copies zeros, since a memset would queue behind other callers' kernels. Errors mean that the
+// context is gone, and its memory with it.
+void Device::release_secret(Word* words, std::size_t bytes) noexcept {
+  const DeviceScope scope(ordinal_);
+  const std::lock_guard lock(mutex_);
+  for (std::size_t done = 0; done < bytes; done += kBounceBytes) {
+    cudaMemcpyAsync(words + done / sizeof(Word), bounce_, std::min(kBounceBytes, bytes - done),
+                    cudaMemcpyHostToDevice, stream_);
+  }
+  cudaFreeAsync(words, stream_);
+  cudaStreamSynchronize(stream_);
+  cudaGetLastError();
+}
+
+}  // namespace residua::cuda

@@ -1,0 +1,76 @@
+// One GPU and what lives on it for as long as the process: tables and keys' records.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <atomic>
+#include <cstddef>
+#include <map>
+#include <memory>
+#include <mutex>
+
+#include "backend/backend.hpp"
+
+namespace residua::cuda {
+
+using arith::Word;
+
+class CudaError : public backend::DeviceError {
+ public:
+  explicit CudaError(cudaError_t code) : DeviceError(cudaGetErrorString(code)), code_(code) {}
+  [[nodiscard]] bool out_of_memory() const { return code_ == cudaErrorMemoryAllocation; }
+
+ private:
+  cudaError_t code_;
+};
+
+// Throws CudaError.
+void check(cudaError_t result);
+
+// Makes a GPU the calling thread's current one, then restores the caller's choice.
+class DeviceScope {
+ public:
+  explicit DeviceScope(int ordinal) noexcept;
+  DeviceScope(const DeviceScope&) = delete;
+  DeviceScope& operator=(const DeviceScope&) = delete;
+  ~DeviceScope();
+
+ private:
+  int previous_ = 0;
+  bool changed_ = false;
+};
+
+// Safe to share between threads. Never destroyed, since keys can outlive every engine.
+class Device {
+ public:
+  static Device& at(int ordinal);
+
+  [[nodiscard]] int ordinal() const { return ordinal_; }
+  [[nodiscard]] const cudaDeviceProp& properties() const { return properties_; }
+
+  // After a fault in a kernel, the driver refuses all further work from the process.
+  [[nodiscard]] bool broken() const { return broken_; }
+  void note_error();
+
+  const Word* rns_tables(unsigned width);
+  // Wiped on release.
+  std::shared_ptr<const Word> upload_secret(std::span<const Word> words);
+
+ private:
+  explicit Device(int ordinal);
+  void start_copies();
+  void release_secret(Word* words, std::size_t bytes) noexcept;
+
+  int ordinal_;
+  cudaDeviceProp properties_{};
+  std::atomic<bool> broken_ = false;
+
+  std::mutex mutex_;
+  std::map<unsigned, const Word*> rns_tables_;
+  cudaStream_t stream_ = nullptr;
+  // Secrets cross in this pinned buffer, which is zero between uses. From pageable memory, the
+  // driver would copy them through a buffer of its own that nothing wipes.
+  void* bounce_ = nullptr;
+};
+
+}  // namespace residua::cuda

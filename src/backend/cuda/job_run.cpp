@@ -1,0 +1,156 @@
+#include "backend/cuda/job_run.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+
+namespace residua::cuda {
+namespace {
+
+using backend::ChunkLayout;
+
+constexpr std::size_t kMaxInFlight = 4;
+// About a millisecond of an H100, which dwarfs the cost of launching a chunk.
+constexpr double kMinChunkWork = 1e10;
+constexpr std::size_t kMaxChunkItems = std::size_t{1} << 17;
+// Rows that a host thread takes at a time.
+constexpr std::size_t kHostGrain = 128;
+
+std::size_t step_words(const backend::Stage& stage) {
+  return ChunkLayout::aligned(stage.formula.steps().size() * sizeof(arith::Step) / sizeof(Word));
+}
+
+}  // namespace
+
+JobRun::JobRun(const backend::Plan& plan, const Resources& resources)
+    : plan_(plan), resources_(resources) {
+  for (const backend::Stage& stage : plan.pipeline.stages) {
+    launchers_.emplace_back(resources.device, resources.policy, stage, plan.job.shares_moduli());
+    step_words_ += step_words(stage);
+  }
+  chunk_size_ = best_chunk_size();
+}
+
+std::size_t JobRun::slot_words(std::size_t items) const {
+  std::size_t words = 0;
+  for (const Launcher& launcher : launchers_) words = std::max(words, launcher.slot_words(items));
+  return words;
+}
+
+std::size_t JobRun::device_words(std::size_t items) const {
+  return step_words_ + ChunkLayout(plan_, items).end + slot_words(items);
+}
+
+// Whole waves of the main stage, if they fit.
+std::size_t JobRun::best_chunk_size() const {
+  const auto main = static_cast<std::size_t>(&plan_.main_stage() - plan_.pipeline.stages.data());
+  const std::size_t wave = launchers_[main].wave();
+  const double waves =
+      std::ceil(kMinChunkWork / (static_cast<double>(wave) * plan_.pipeline.work()));
+  std::size_t items = std::min(plan_.work.all().size(), kMaxChunkItems);
+  if (waves * static_cast<double>(wave) < static_cast<double>(items)) {
+    items = static_cast<std::size_t>(waves) * wave;
+  }
+  while (items > 1 && device_words(items) * sizeof(Word) > resources_.flight_bytes) items /= 2;
+  return items;
+}
+
+// Gives a flight back before waiting for one, so callers cannot block each other.
+FlightPool::Loan JobRun::next_flight() {
+  while (!in_flight_.empty()) {
+    if (in_flight_.size() < kMaxInFlight) {
+      if (FlightPool::Loan flight = resources_.flights.try_borrow()) return flight;
+    }
+    receive_oldest();
+  }
+  return resources_.flights.borrow();
+}
+
+// Halves the chunk until the card has room for it.
+void JobRun::reserve(Flight& flight) {
+  for (;;) {
+    try {
+      flight.reserve(step_words_ + ChunkLayout(plan_, chunk_size_).outputs_end,
+                     device_words(chunk_size_));
+      return;
+    } catch (const CudaError& error) {
+      if (!error.out_of_memory() || chunk_size_ == 1) throw;
+      chunk_size_ /= 2;
+    }
+  }
+}
+
+void JobRun::run() {
+  try {
+    while (!plan_.work.exhausted()) {
+      FlightPool::Loan flight = next_flight();
+      reserve(*flight);
+      const backend::ItemRun items = plan_.work.take(chunk_size_);
+      if (items.empty()) break;
+      backend::Chunk chunk(plan_, items, flight->host() + step_words_,
+                           flight->device() + step_words_);
+      send(in_flight_.emplace_back(InFlight{std::move(flight), std::move(chunk)}));
+    }
+    while (!in_flight_.empty()) receive_oldest();
+  } catch (...) {
+    abandon_all();
+    throw;
+  }
+}
+
+void JobRun::send(InFlight& sent) {
+  backend::Chunk& chunk = sent.chunk;
+  Word* const host = sent.flight->host();
+  Word* const device = sent.flight->device();
+  cudaStream_t stream = sent.flight->stream();
+  const std::size_t inputs_end = step_words_ + chunk.layout().inputs_end;
+  const std::size_t outputs_end = step_words_ + chunk.layout().outputs_end;
+
+  resources_.pool.for_each(chunk.size(), kHostGrain,
+                           [&](std::size_t first, std::size_t count) { chunk.fill(first, count); });
+  std::size_t steps = 0;
+  for (const backend::Stage& stage : plan_.pipeline.stages) {
+    const std::span<const arith::Step> source = stage.formula.steps();
+    std::memcpy(host + steps, source.data(), source.size_bytes());
+    steps += step_words(stage);
+  }
+  check(cudaMemcpyAsync(device, host, inputs_end * sizeof(Word), cudaMemcpyHostToDevice, stream));
+
+  steps = 0;
+  for (std::size_t i = 0; i < launchers_.size(); ++i) {
+    const backend::Stage& stage = plan_.pipeline.stages[i];
+    arith::Launch launch = chunk.launch(stage);
+    launch.steps = reinterpret_cast<const arith::Step*>(device + steps);
+    launchers_[i].launch(launch, device + step_words_ + chunk.layout().end, stream);
+    steps += step_words(stage);
+  }
+
+  check(cudaMemcpyAsync(host + inputs_end, device + inputs_end,
+                        (outputs_end - inputs_end) * sizeof(Word), cudaMemcpyDeviceToHost, stream));
+  if (plan_.pipeline.secret) {
+    check(cudaMemsetAsync(device, 0, device_words(chunk.size()) * sizeof(Word), stream));
+  }
+}
+
+void JobRun::receive_oldest() {
+  InFlight& oldest = in_flight_.front();
+  check(cudaStreamSynchronize(oldest.flight->stream()));
+  resources_.pool.for_each(
+      oldest.chunk.size(), kHostGrain,
+      [&](std::size_t first, std::size_t count) { oldest.chunk.drain(first, count); });
+  in_flight_.pop_front();
+}
+
+void JobRun::abandon_all() noexcept {
+  for (InFlight& sent : in_flight_) {
+    cudaStream_t stream = sent.flight->stream();
+    cudaMemsetAsync(sent.flight->device(), 0, device_words(sent.chunk.size()) * sizeof(Word),
+                    stream);
+    cudaStreamSynchronize(stream);
+    cudaGetLastError();
+    sent.chunk.abandon();
+  }
+  in_flight_.clear();
+}
+
+}  // namespace residua::cuda

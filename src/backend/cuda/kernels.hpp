@@ -1,0 +1,36 @@
+// The kernels, as the host sees them. Each runs an arith::Launch; the grid's y is the plane.
+#pragma once
+
+#include <cstdint>
+
+#include "residua/arith/algo/step.hpp"
+#include "residua/arith/ring/rns.hpp"
+
+namespace residua::cuda {
+
+// A kernel's second argument.
+struct KernelMemory {
+  const arith::Word* tables;  // RNS only
+  arith::Word* global_slots;  // for all blocks
+  std::uint32_t shared_slots;
+  std::uint32_t team;  // limbs only: threads to a number
+};
+
+struct Kernel {
+  const void* function;
+  unsigned max_threads;
+};
+
+inline constexpr unsigned kWarpgroupThreads = 128;
+
+// One object file defines each.
+template <unsigned Width>
+Kernel wgmma_kernel(arith::RnsForm form);
+template <unsigned Width>
+Kernel mma_sync_kernel(arith::RnsForm form);
+
+// 8 or 12 words a thread, whichever makes the team a power of two.
+constexpr unsigned limbs_per_thread(unsigned width) { return width % 3 == 0 ? 12 : 8; }
+Kernel limb_kernel(unsigned width);
+
+}  // namespace residua::cuda

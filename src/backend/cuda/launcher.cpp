@@ -1,0 +1,121 @@
+#include "backend/cuda/launcher.hpp"
+
+#include <algorithm>
+
+#include "backend/cuda/tuning.hpp"
+#include "residua/arith/algo/power.hpp"
+
+namespace residua::cuda {
+namespace {
+
+namespace rns = arith::rns;
+
+// A quad of threads holds two numbers.
+constexpr unsigned kRnsTeam = 2;
+// The limb kernels' registers let about this many threads share a multiprocessor.
+constexpr unsigned kResidentLimbThreads = 512;
+
+constexpr std::size_t divide_up(std::size_t a, std::size_t b) { return (a + b - 1) / b; }
+
+std::size_t table_bytes(unsigned width) { return rns::Layout(width).hot_words * sizeof(Word); }
+unsigned rns_slot_words_per_thread(unsigned width) { return rns::Layout(width).positions; }
+
+Kernel rns_kernel_for(const RingPolicy& policy, unsigned width, arith::RnsForm form) {
+  return rns::with_width(width, [&](auto constant) {
+    return policy.wgmma ? wgmma_kernel<constant>(form) : mma_sync_kernel<constant>(form);
+  });
+}
+
+// A small batch spreads over the whole card, a warpgroup to a multiprocessor, before blocks grow.
+unsigned rns_threads(const RingPolicy& policy, std::size_t lanes, unsigned max_threads) {
+  const std::size_t warpgroups =
+      divide_up(lanes * kRnsTeam, std::size_t{kWarpgroupThreads} * policy.multiprocessors);
+  return static_cast<unsigned>(std::min<std::size_t>(warpgroups * kWarpgroupThreads, max_threads));
+}
+
+unsigned shared_slot_capacity(const RingPolicy& policy, unsigned width, unsigned threads) {
+  return static_cast<unsigned>((policy.shared_bytes - table_bytes(width)) /
+                               (threads * sizeof(Word) * rns_slot_words_per_thread(width)));
+}
+
+}  // namespace
+
+RingPolicy::RingPolicy(const cudaDeviceProp& card, const EngineOptions& options)
+    : multiprocessors(static_cast<unsigned>(card.multiProcessorCount)),
+      shared_bytes(card.sharedMemPerBlockOptin),
+      max_rns_width(0),
+      wgmma(card.major == 9 && card.minor == 0 &&
+            options.matrix_primitive == MatrixPrimitive::automatic),
+      may_fold(options.gpu_ring == GpuRing::automatic) {
+  if (options.gpu_shared_memory_limit != 0) {
+    shared_bytes = std::min(shared_bytes, options.gpu_shared_memory_limit);
+  }
+  if (card.major < 8 || options.gpu_ring == GpuRing::limbs) return;
+  for (const unsigned width : arith::kWidths) {
+    if (width <= rns::kMaxWidth && table_bytes(width) <= shared_bytes) max_rns_width = width;
+  }
+}
+
+Launcher::Launcher(Device& device, const RingPolicy& policy, const backend::Stage& stage,
+                   bool shares_moduli)
+    : policy_(policy), stage_(stage) {
+  const unsigned width = stage.formula.width();
+  if (!policy.uses_rns(width)) {
+    kernel_ = limb_kernel(width);
+    slot_words_per_thread_ = limbs_per_thread(width);
+    team_ = width / slot_words_per_thread_;
+    return;
+  }
+  const bool fold = shares_moduli && policy.may_fold;
+  kernel_ = rns_kernel_for(policy, width, fold ? arith::RnsForm::folded : arith::RnsForm::general);
+  tables_ = device.rns_tables(width);
+  team_ = kRnsTeam;
+  slot_words_per_thread_ = rns_slot_words_per_thread(width);
+  table_bytes_ = table_bytes(width);
+  check(cudaFuncSetAttribute(kernel_.function, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                             static_cast<int>(device.properties().sharedMemPerBlockOptin)));
+}
+
+std::size_t Launcher::wave() const {
+  const unsigned blocks_each = tables_ != nullptr ? 1 : kResidentLimbThreads / kernel_.max_threads;
+  const std::size_t blocks = std::max(1U, policy_.multiprocessors * blocks_each / stage_.planes);
+  return blocks * (kernel_.max_threads / team_);
+}
+
+Launcher::Grid Launcher::grid(std::size_t items) const {
+  Grid grid{kernel_.max_threads, 0, 0};
+  if (tables_ != nullptr) {
+    grid.threads = rns_threads(policy_, items * stage_.planes, kernel_.max_threads);
+    grid.shared_slots =
+        std::min(stage_.formula.slots(),
+                 shared_slot_capacity(policy_, stage_.formula.width(), grid.threads));
+  }
+  grid.blocks = static_cast<unsigned>(divide_up(items * team_, grid.threads));
+  return grid;
+}
+
+std::size_t Launcher::slot_words(std::size_t items) const {
+  const Grid g = grid(items);
+  return std::size_t{g.blocks} * stage_.planes * g.threads * slot_words_per_thread_ *
+         (stage_.formula.slots() - g.shared_slots);
+}
+
+void Launcher::launch(arith::Launch launch, Word* slot_memory, cudaStream_t stream) const {
+  const Grid g = grid(launch.items);
+  KernelMemory memory{tables_, slot_memory, g.shared_slots, team_};
+  const std::size_t shared_bytes =
+      table_bytes_ + sizeof(Word) * g.shared_slots * g.threads * slot_words_per_thread_;
+  void* arguments[] = {&launch, &memory};
+  check(cudaLaunchKernel(kernel_.function, dim3(g.blocks, stage_.planes), dim3(g.threads),
+                         arguments, shared_bytes, stream));
+}
+
+// On the RNS ring, reading a table from global memory costs more than a wider window saves.
+unsigned best_window(const RingPolicy& policy, unsigned width, std::size_t lanes) {
+  if (!policy.uses_rns(width)) return width <= 32 ? 3 : 4;
+  const unsigned threads =
+      rns_threads(policy, lanes, rns_kernel_for(policy, width, arith::RnsForm::folded).max_threads);
+  return shared_slot_capacity(policy, width, threads) >= arith::table_slots(3) ? 3 : 2;
+}
+
+}  // namespace residua::cuda

@@ -1,0 +1,54 @@
+// Chooses a stage's kernel and shapes its grid to the card and the batch.
+#pragma once
+
+#include <cstddef>
+
+#include "backend/cuda/device.hpp"
+#include "backend/cuda/kernels.hpp"
+
+namespace residua::cuda {
+
+// What a card and the engine's options allow.
+struct RingPolicy {
+  unsigned multiprocessors;
+  std::size_t shared_bytes;  // for a block
+  unsigned max_rns_width;    // 0: limbs only
+  bool wgmma;
+  bool may_fold;
+
+  RingPolicy(const cudaDeviceProp& card, const EngineOptions& options);
+  [[nodiscard]] bool uses_rns(unsigned width) const { return width <= max_rns_width; }
+};
+
+class Launcher {
+ public:
+  Launcher(Device& device, const RingPolicy& policy, const backend::Stage& stage,
+           bool shares_moduli);
+
+  // The items that fill the card once.
+  [[nodiscard]] std::size_t wave() const;
+  // The global memory that the slots of `items` items need.
+  [[nodiscard]] std::size_t slot_words(std::size_t items) const;
+  void launch(arith::Launch launch, Word* slot_memory, cudaStream_t stream) const;
+
+ private:
+  struct Grid {
+    unsigned threads;
+    unsigned blocks;  // for each plane
+    unsigned shared_slots;
+  };
+  [[nodiscard]] Grid grid(std::size_t items) const;
+
+  const RingPolicy& policy_;
+  const backend::Stage& stage_;
+  Kernel kernel_{};
+  const Word* tables_ = nullptr;
+  unsigned team_ = 0;  // threads for each number
+  unsigned slot_words_per_thread_ = 0;
+  std::size_t table_bytes_ = 0;  // in shared memory
+};
+
+// The best window for a secret power.
+unsigned best_window(const RingPolicy& policy, unsigned width, std::size_t lanes);
+
+}  // namespace residua::cuda

@@ -1,0 +1,71 @@
+// Runs a launch on the RNS ring. A block's shared memory holds the hot tables, then slots.
+#pragma once
+
+#include "backend/cuda/kernels.hpp"
+#include "backend/cuda/tuning.hpp"
+#include "residua/arith/algo/execute.hpp"
+#include "residua/arith/ring/rns_gpu_tile.cuh"
+
+namespace residua::cuda {
+
+template <class Tile, arith::RnsForm Form, unsigned MaxThreads>
+__global__ __launch_bounds__(MaxThreads,
+                             1) void run_rns(const __grid_constant__ arith::Launch launch,
+                                             const __grid_constant__ KernelMemory memory) {
+  using namespace arith;
+  using Residues = typename Tile::Residues;
+  constexpr rns::Layout kLayout{Tile::kWidth};
+  constexpr bool kFolded = Form == RnsForm::folded;
+  extern __shared__ __align__(128) uint4 shared[];
+  Word* const hot = reinterpret_cast<Word*>(shared);
+
+#pragma unroll 8
+  for (unsigned i = (kFolded ? kLayout.down / 4 : 0) + threadIdx.x; i < kLayout.hot_words / 4;
+       i += blockDim.x) {
+    shared[i] = reinterpret_cast<const uint4*>(memory.tables)[i];
+  }
+  if constexpr (kFolded) {
+    const Word* record =
+        launch.shared_records + launch.record_offset + blockIdx.y * launch.record_stride;
+#pragma unroll 4
+    for (unsigned i = threadIdx.x; i < kLayout.positions * kLayout.positions; i += blockDim.x) {
+      rns::fold_block(hot, memory.tables, kLayout, record, i);
+    }
+  }
+#if __CUDA_ARCH__ >= 900
+  asm volatile("fence.proxy.async.shared::cta;" ::: "memory");  // wgmma reads by another path
+#endif
+  __syncthreads();
+
+  const unsigned slot_size = blockDim.x * Tile::kShare;
+  const size_t block = blockIdx.y * gridDim.x + blockIdx.x;
+  Residues* const global_slots = reinterpret_cast<Residues*>(memory.global_slots) +
+                                 block * (launch.slots - memory.shared_slots) * slot_size;
+  RnsRing<Tile, Form> ring(Tile(
+      hot, memory.tables,
+      {reinterpret_cast<Residues*>(hot + kLayout.hot_words), global_slots, memory.shared_slots}));
+  const unsigned first_item = blockIdx.x * (blockDim.x / 2);
+  typename RnsRing<Tile, Form>::Value x;
+  typename RnsRing<Tile, Form>::Value y;
+  execute(
+      ring, x, y, launch,
+      {{{first_item + Tile::number(0), blockIdx.y}, {first_item + Tile::number(1), blockIdx.y}}});
+
+  // The host wipes global memory; only the block can wipe this.
+  __syncthreads();
+  const unsigned used = kLayout.hot_words / 4 + memory.shared_slots * slot_size;
+  for (unsigned i = threadIdx.x; i < used; i += blockDim.x) {
+    asm volatile("st.volatile.shared.v4.u32 [%0], {%1, %1, %1, %1};" ::"r"(
+                     static_cast<unsigned>(__cvta_generic_to_shared(shared + i))),
+                 "r"(0));
+  }
+}
+
+template <unsigned Width, arith::RnsForm Form, RnsTuning Tuning>
+Kernel rns_kernel() {
+  constexpr unsigned kThreads = Tuning.warpgroups * kWarpgroupThreads;
+  using Tile = arith::RnsGpuTile<Width, Tuning.chunk, Tuning.overlap>;
+  return {reinterpret_cast<const void*>(&run_rns<Tile, Form, kThreads>), kThreads};
+}
+
+}  // namespace residua::cuda

@@ -1,0 +1,41 @@
+#include "backend/moduli.hpp"
+
+namespace residua::backend {
+
+RecordLayout::RecordLayout(const RecordHome& home, std::span<const tables::ModulusShape> shapes) {
+  for (const tables::ModulusShape& shape : shapes) {
+    formats.emplace_back(home.record_form(shape.width), shape);
+    offsets.push_back(words);
+    words += formats.back().words();
+  }
+}
+
+const Moduli::Entry* Moduli::find(unsigned home_id) const {
+  const Entry* entry = newest_.load(std::memory_order_acquire);
+  while (entry != nullptr && entry->home_id != home_id) entry = entry->older.get();
+  return entry;
+}
+
+Moduli::Records Moduli::records(const RecordHome& home, const RecordLayout& layout) const {
+  const unsigned id = home.home_id();
+  if (const Entry* entry = find(id)) return entry->records;
+  const std::lock_guard lock(mutex_);
+  if (const Entry* entry = find(id)) return entry->records;
+
+  tables::Natural words(layout.words);
+  bool usable = true;
+  for (std::size_t i = 0; usable && i < moduli_.size(); ++i) {
+    const tables::RecordFormat& format = layout.formats[i];
+    usable = format.encode(moduli_[i], std::span(words).subspan(layout.offsets[i], format.words()));
+  }
+  auto entry = std::make_unique<Entry>();
+  entry->home_id = id;
+  entry->storage = home.keep(std::move(words));
+  entry->records = {entry->storage.get(), usable};
+  entry->older = std::move(entries_);
+  entries_ = std::move(entry);
+  newest_.store(entries_.get(), std::memory_order_release);
+  return entries_->records;
+}
+
+}  // namespace residua::backend

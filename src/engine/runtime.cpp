@@ -1,0 +1,160 @@
+#include "engine/runtime.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <future>
+
+#include "backend/cpu/backend.hpp"
+#include "residua/error.hpp"
+
+namespace residua::engine {
+namespace {
+
+using backend::Backend;
+using backend::ItemRun;
+
+constexpr unsigned kMaxThreads = 1024;
+
+// Rough costs on an H100, in the units of Stage::work(). They need only tell a batch that belongs
+// on the CPU from one that belongs on the GPU; near the border, either will do.
+constexpr double kGpuStartSeconds = 0.5;
+constexpr double kGpuCallSeconds = 1.5e-4;
+constexpr double kGpuSecondsPerProductWord = 3.5e-8;  // a product's latency grows with its width
+constexpr double kGpuWorkPerSecond = 8e12;
+// A further GPU joins a job for each this much work.
+constexpr double kWorkPerGpu = 2e10;
+
+double gpu_seconds(const backend::Pipeline& pipeline, double work) {
+  double latency = kGpuCallSeconds;
+  for (const backend::Stage& stage : pipeline.stages) {
+    latency += kGpuSecondsPerProductWord * stage.formula.products() * stage.formula.width();
+  }
+  return latency + work / kGpuWorkPerSecond;
+}
+
+unsigned thread_count(unsigned requested) {
+  if (requested > kMaxThreads) {
+    throw Error(ErrorCode::invalid_argument,
+                "at most " + std::to_string(kMaxThreads) + " threads can be used");
+  }
+  return requested != 0 ? requested : available_cores();
+}
+
+int gpu_ordinal(std::string_view device) {
+  constexpr std::string_view kPrefix = "gpu:";
+  int ordinal = -1;
+  if (device.starts_with(kPrefix)) {
+    const char* end = device.data() + device.size();
+    if (std::from_chars(device.data() + kPrefix.size(), end, ordinal).ptr != end) ordinal = -1;
+  }
+  if (ordinal < 0) {
+    throw Error(ErrorCode::invalid_argument,
+                "unknown device \"" + std::string(device) + "\": use auto, cpu, gpu or gpu:N");
+  }
+  return ordinal;
+}
+
+}  // namespace
+
+Runtime::Runtime(const EngineOptions& options)
+    : options_(options),
+      pool_(thread_count(options.threads)),
+      cpu_(cpu::make_backend(options.cpu_ring, pool_)),
+      last_resort_(cpu::make_backend(CpuRing::portable, pool_)) {
+  if (options.device == "auto") return;
+  placement_ = options.device == "cpu" ? Placement::cpu : Placement::gpu;
+  if (placement_ == Placement::cpu) return;
+  if (options.device != "gpu") ordinal_ = gpu_ordinal(options.device);
+  if (gpus().backends.empty()) {
+    throw Error(ErrorCode::no_device,
+                "device " + options.device + " is not available: " + gpus_.why_none);
+  }
+}
+
+cuda::Gpus& Runtime::gpus() {
+  std::call_once(gpus_found_, [this] {
+    gpus_ = placement_ == Placement::cpu ? cuda::Gpus{{}, "the CPU was chosen"}
+                                         : cuda::find_gpus(options_, ordinal_, pool_);
+  });
+  return gpus_;
+}
+
+std::vector<DeviceInfo> Runtime::devices() {
+  std::vector<DeviceInfo> devices{cpu_->info()};
+  for (const auto& gpu : gpus().backends) devices.push_back(gpu->info());
+  return devices;
+}
+
+Counters Runtime::counters() const {
+  const std::lock_guard lock(mutex_);
+  return counters_;
+}
+
+// The driver starts once the time that a GPU would have saved reaches its start-up time. However
+// the work arrives, that loses at most one start-up against knowing the future.
+std::vector<Backend*> Runtime::choose_gpus(const backend::Job& job, std::size_t count) {
+  if (placement_ == Placement::cpu || (placement_ == Placement::automatic && count == 1)) return {};
+  const backend::Pipeline pipeline = job.pipeline(*cpu_, count);
+  const double work = pipeline.work() * static_cast<double>(count);
+  if (placement_ == Placement::automatic) {
+    const auto threads = static_cast<double>(std::min<std::size_t>(pool_.threads(), count));
+    const double saving = work / (cpu::work_per_second() * threads) - gpu_seconds(pipeline, work);
+    if (saving <= 0 || (forgone_seconds_ += saving) < kGpuStartSeconds) return {};
+  }
+
+  const auto& all = gpus().backends;
+  const std::size_t start = next_gpu_++;
+  std::vector<Backend*> chosen;
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    Backend* gpu = all[(start + i) % all.size()].get();
+    if (gpu->usable() && static_cast<double>(chosen.size()) * kWorkPerGpu <= work) {
+      chosen.push_back(gpu);
+    }
+  }
+  return chosen;
+}
+
+std::vector<std::size_t> Runtime::attempt(const std::vector<Backend*>& backends, backend::Job& job,
+                                          ItemRun items, std::uint64_t Counters::*finished) {
+  backend::Worklist work(items);
+  const auto run_on = [&](Backend* backend) {
+    try {
+      backend->run(job, work);
+    } catch (const backend::DeviceError& error) {
+      const std::lock_guard lock(mutex_);
+      ++counters_.gpu_errors;
+      counters_.last_gpu_error = error.what();
+    }
+  };
+  {
+    std::vector<std::future<void>> others;  // each waits in its destructor
+    for (std::size_t i = 1; i < backends.size(); ++i) {
+      others.push_back(std::async(std::launch::async, run_on, backends[i]));
+    }
+    run_on(backends.front());
+    for (std::future<void>& other : others) other.get();
+  }
+
+  std::vector<std::size_t> leftovers = work.leftovers();
+  const std::lock_guard lock(mutex_);
+  counters_.faults += work.faults();
+  counters_.*finished += items.size() - leftovers.size();
+  return leftovers;
+}
+
+void Runtime::run(backend::Job& job, ItemRun items) {
+  std::vector<std::size_t> leftovers;
+  const auto try_on = [&](const std::vector<Backend*>& backends,
+                          std::uint64_t Counters::*finished) {
+    if (items.empty() || backends.empty()) return;
+    leftovers = attempt(backends, job, items, finished);
+    items = ItemRun(leftovers);
+  };
+  if (items.empty()) return;
+  try_on(choose_gpus(job, items.size()), &Counters::gpu_items);
+  try_on({cpu_.get()}, &Counters::cpu_items);
+  try_on({last_resort_.get()}, &Counters::cpu_items);
+  for (const std::size_t item : leftovers) job.give_up(item);
+}
+
+}  // namespace residua::engine

@@ -1,0 +1,28 @@
+#include "residua/error.hpp"
+
+namespace residua {
+
+const char* describe(Status status) noexcept {
+  switch (status) {
+    case Status::ok:
+      return "ok";
+    case Status::bad_signature:
+      return "the signature does not match";
+    case Status::wrong_length:
+      return "the value is not as long as the key's modulus";
+    case Status::wrong_digest_length:
+      return "the digest has the wrong length for this hash";
+    case Status::message_too_long:
+      return "the message is too long for this key and padding";
+    case Status::out_of_range:
+      return "the number is not below the key's modulus";
+    case Status::decryption_failed:
+      return "decryption failed";
+    case Status::fault:
+      return "every result failed its check, so the key's primes are not prime or the hardware is "
+             "faulty";
+  }
+  return "unknown status";
+}
+
+}  // namespace residua
