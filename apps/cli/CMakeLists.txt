@@ -31,7 +31,7 @@ set(cold_sources
   options/key_options.cpp)
 set_source_files_properties(${cold_sources} PROPERTIES COMPILE_OPTIONS -Og)
 
-add_executable(residua_cli EXCLUDE_FROM_ALL
+add_executable(residua_cli
   ${cold_sources}
   bench/measure.cpp
   bench/openssl_rsa.cpp
@@ -46,3 +46,4 @@ add_executable(residua_cli EXCLUDE_FROM_ALL
 set_target_properties(residua_cli PROPERTIES OUTPUT_NAME residua)
 target_link_libraries(residua_cli
   PRIVATE residua_cli_io CLI11::CLI11 OpenSSL::Crypto Threads::Threads)
+install(TARGETS residua_cli)

@@ -9,6 +9,8 @@ namespace {
 using Clock = std::chrono::steady_clock;
 
 constexpr Seconds kMaxBatchTime{0.5};
+// By this much work, an engine that chooses its device has woken a GPU if it ever will.
+constexpr Seconds kGpuWakeTime{2};
 constexpr std::size_t kFirstBatch = 16;
 constexpr double kMaxGrowth = 8;
 // Inputs may take longer to make than to use, as signatures do. Then a batch takes at most this
@@ -42,13 +44,20 @@ class Meter {
   // Grows the batch until a call takes about `target`, and returns that size.
   std::size_t warm_up(Seconds target) {
     std::size_t batch = std::min(kFirstBatch, workload_.max_batch());
+    bool gpu_idle = engine_.devices().size() > 1;
+    Seconds spent{0};
     // Twice, since a call that also prepares a key or starts a GPU looks slow.
-    for (int settled = 0; settled < 2;) {
+    for (int settled = 0; settled < 2 || (gpu_idle && spent < kGpuWakeTime);) {
       const Tally tally = call(batch);
+      spent += tally.timed;
+      if (gpu_idle && tally.gpu_items != 0) {
+        gpu_idle = false;
+        settled = 0;
+      }
       const double growth =
           std::min({target / tally.timed, kMaxOverhead * target / tally.wall, kMaxGrowth});
       const auto wanted = static_cast<std::size_t>(static_cast<double>(batch) * growth);
-      const std::size_t next = whole_vectors(wanted);
+      const std::size_t next = rounded(wanted);
       settled = next < 2 * batch ? settled + 1 : 0;
       batch = next;
     }
@@ -75,7 +84,8 @@ class Meter {
   }
 
  private:
-  [[nodiscard]] std::size_t whole_vectors(std::size_t count) const {
+  // To a multiple of the first batch, which leaves no SIMD lane empty.
+  [[nodiscard]] std::size_t rounded(std::size_t count) const {
     return std::min(std::max(count - count % kFirstBatch, kFirstBatch), workload_.max_batch());
   }
 

@@ -38,7 +38,7 @@ class SignedBatch {
     fill_random(messages_);
     if (keys_.size() == 1) return;
     key_indices_.resize(count);
-    for (std::size_t i = 0; i < count; ++i) key_indices_[i] = i % keys_.size();
+    for (std::size_t& index : key_indices_) index = next_key_++ % keys_.size();
     std::ranges::shuffle(key_indices_, random_);
     item_keys_.clear();
     for (const std::size_t index : key_indices_) item_keys_.push_back(keys_[index].ours);
@@ -75,6 +75,7 @@ class SignedBatch {
   const Engine& engine_;
   std::vector<KeyPair> keys_;
   std::mt19937_64 random_{std::random_device()()};
+  std::size_t next_key_ = 0;
   std::vector<std::uint8_t> messages_;
   std::vector<std::size_t> key_indices_;  // this and the next are empty with one key
   std::vector<rsa::PrivateKey> item_keys_;

@@ -58,6 +58,7 @@ class Bench final : public Command {
       const Measurement row = measure(engine, *benchmark.make(engine), {duration_, true});
       print(json_ ? json_row(benchmark.name, row) : table_row(benchmark.name, row));
     }
+    warn_of_faults(engine);
     return ExitStatus::done;
   }
 

@@ -7,7 +7,7 @@
 namespace residua::cli {
 namespace {
 
-constexpr unsigned kMaxThreads = 4096;
+constexpr unsigned kMaxThreads = 1024;
 
 template <class Target>
 void declare_hashes(Arguments& arguments, const char* help, Target& hash,
@@ -27,6 +27,19 @@ void declare_engine(Arguments& arguments, EngineOptions& options) {
   arguments.text({"--device", "NAME", "auto (the default), cpu, gpu or gpu:N"}, options.device);
   arguments.number({"--threads", "N", "CPU threads (default: all cores)"}, options.threads, 1,
                    kMaxThreads);
+}
+
+void warn_of_faults(const Engine& engine) {
+  const Counters counters = engine.counters();
+  if (counters.gpu_errors != 0) {
+    write_stderr(diagnostic("warning: work moved to another device after a GPU error: " +
+                            counters.last_gpu_error));
+  }
+  if (counters.faults != 0) {
+    write_stderr(diagnostic(
+        fmt::format("warning: results withheld for failing their check: {}; suspect the hardware",
+                    counters.faults)));
+  }
 }
 
 void declare_output(Arguments& arguments, std::optional<std::string>& path) {

@@ -13,6 +13,9 @@
 namespace residua::cli {
 
 void declare_engine(Arguments& arguments, EngineOptions& options);
+// Tells of hardware trouble that the engine worked around.
+void warn_of_faults(const Engine& engine);
+
 void declare_output(Arguments& arguments, std::optional<std::string>& path);
 void declare_streams(Arguments& arguments, Streams& streams, const std::string& file_help);
 

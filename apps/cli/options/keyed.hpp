@@ -24,7 +24,9 @@ struct KeyedOptions {
   [[nodiscard]] ExitStatus run(const Engine& running, Plan plan) const {
     plan.threads = running.threads();
     plan.keep = key.files();
-    return run_pipeline(streams, plan);
+    const ExitStatus status = run_pipeline(streams, plan);
+    warn_of_faults(running);
+    return status;
   }
 
   KeyOptions key;
