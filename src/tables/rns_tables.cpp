@@ -2,9 +2,10 @@
 #include "tables/rns_tables.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
-#include <map>
 #include <mutex>
+#include <optional>
 
 #include "residua/error.hpp"
 #include "tables/rns_bounds.hpp"
@@ -201,16 +202,17 @@ class Builder {
 
 const RnsTables& rns_tables(unsigned width) {
   static std::mutex mutex;
-  static std::map<unsigned, RnsTables> built;
+  static std::array<std::optional<RnsTables>, rns::kMaxWidth + 1> by_width;
   const std::lock_guard lock(mutex);
-  if (const auto found = built.find(width); found != built.end()) return found->second;
+  std::optional<RnsTables>& built = by_width.at(width);
+  if (built) return *built;
 
   RnsTables tables = Builder(width).build();
   if (const char* failure = prove_rns_bounds(tables).failure) {
     throw Error(ErrorCode::internal,
                 "the RNS tables of width " + std::to_string(width) + " are unsafe: " + failure);
   }
-  return built.emplace(width, std::move(tables)).first->second;
+  return built.emplace(std::move(tables));
 }
 
 }  // namespace residua::tables
