@@ -48,18 +48,16 @@ bool algorithm_was_missing() {
 
 }  // namespace
 
-Password::~Password() {
-  if (text_) wipe(text_->data(), text_->size());
-}
-
 void Password::unlock(const Attempt& attempt) {
-  if (!text_) {
+  if (text_.empty()) {
     if (!source_) {
       throw Error(ErrorCode::password_required, "the key is encrypted and needs a password");
     }
-    text_ = source_();
+    std::string answer = source_();
+    text_.assign(answer.c_str(), answer.c_str() + answer.size() + 1);
+    wipe(answer.data(), answer.size());
   }
-  if (run(attempt, text_->c_str(), text_->size())) return;
+  if (run(attempt, text_.data(), text_.size() - 1)) return;
   if (algorithm_was_missing()) {
     throw Error(ErrorCode::unsupported_key,
                 "the key is encrypted with an algorithm that this system's libcrypto lacks");
@@ -69,7 +67,7 @@ void Password::unlock(const Attempt& attempt) {
 
 // PKCS#12 derives different keys from no password and from an empty one, and both are in use.
 void Password::unlock_perhaps_without(const Attempt& attempt) {
-  if (text_ || !(run(attempt, "", 0) || run(attempt, nullptr, 0))) unlock(attempt);
+  if (!text_.empty() || !(run(attempt, "", 0) || run(attempt, nullptr, 0))) unlock(attempt);
 }
 
 void Password::charge(const ASN1_INTEGER* iterations) {

@@ -5,8 +5,9 @@
 
 #include <cstdint>
 #include <functional>
-#include <optional>
 #include <string>
+
+#include "support/secret.hpp"
 
 namespace residua::keyfile {
 
@@ -19,9 +20,6 @@ class Password {
   using Attempt = std::function<bool(const char* password, int length)>;
 
   explicit Password(const std::function<std::string()>& source) : source_(source) {}
-  Password(const Password&) = delete;
-  Password& operator=(const Password&) = delete;
-  ~Password();
 
   // Runs `attempt` with the password, which is asked for once. Old ciphers such as RC2 and DES are
   // available to it. Throws Error if there is no password or the attempt fails.
@@ -35,7 +33,7 @@ class Password {
 
  private:
   const std::function<std::string()>& source_;
-  std::optional<std::string> text_;
+  SecretVector<char> text_;  // ends in a NUL; empty until asked for
   std::int64_t iterations_left_ = kMaxIterations;
 };
 
