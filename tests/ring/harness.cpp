@@ -1,0 +1,108 @@
+#include "ring/harness.hpp"
+
+#include <gtest/gtest.h>
+
+#include <deque>
+
+#include "engine/runtime.hpp"
+#include "tables/rns_tables.hpp"
+
+namespace residua::test {
+namespace {
+
+using arith::Word;
+
+void to_words(const mpz_class& number, std::span<Word> words) {
+  ASSERT_LE(mpz_sizeinbase(number.get_mpz_t(), 2), words.size() * arith::kWordBits);
+  std::ranges::fill(words, 0);
+  mpz_export(words.data(), nullptr, -1, sizeof(Word), 0, 0, number.get_mpz_t());
+}
+
+class FormulaJob final : public backend::Job {
+ public:
+  FormulaJob(const arith::Formula& formula, FormulaIo io, const Numbers& moduli,
+             const std::vector<Numbers>& operands)
+      : results(operands.size()), formula_(formula), io_(io), operands_(operands) {
+    for (const mpz_class& n : moduli) {
+      tables::Modulus modulus{tables::Natural(io.width),
+                              static_cast<unsigned>(mpz_sizeinbase(n.get_mpz_t(), 2)),
+                              {tables::Natural{1}},
+                              {}};
+      to_words(n, modulus.value);
+      moduli_.emplace_back(std::vector{modulus});
+    }
+  }
+
+  [[nodiscard]] backend::Pipeline pipeline(const backend::Backend& /*backend*/,
+                                           std::size_t /*count*/) const override {
+    return {{{io_.width, 1, 0}},
+            {{backend::ColumnRole::input, io_.operands * io_.width},
+             {backend::ColumnRole::output, io_.results * io_.width}},
+            {{formula_, 0, 1}}};
+  }
+  [[nodiscard]] bool shares_moduli() const override { return moduli_.size() == 1; }
+  [[nodiscard]] const backend::Moduli& moduli(std::size_t item) const override {
+    return moduli_[item % moduli_.size()];
+  }
+
+  backend::Fill fill(std::size_t item, backend::Row row) override {
+    for (unsigned i = 0; i < io_.operands; ++i) {
+      to_words(operands_[item].at(i), row[0].subspan(i * io_.width, io_.width));
+    }
+    return backend::Fill::ready;
+  }
+  bool drain(std::size_t item, backend::Row row) override {
+    for (unsigned i = 0; i < io_.results; ++i) {
+      results[item].push_back(from_words(row[1].subspan(i * io_.width, io_.width)));
+    }
+    return true;
+  }
+  void give_up(std::size_t item) override { ADD_FAILURE() << "no result for item " << item; }
+
+  std::vector<Numbers> results;
+
+ private:
+  const arith::Formula& formula_;
+  FormulaIo io_;
+  const std::vector<Numbers>& operands_;
+  std::deque<backend::Moduli> moduli_;
+};
+
+}  // namespace
+
+mpz_class from_words(std::span<const Word> words) {
+  mpz_class number;
+  mpz_import(number.get_mpz_t(), words.size(), -1, sizeof(Word), 0, 0, words.data());
+  return number;
+}
+
+std::vector<Numbers> run_formula(const Engine& engine, const arith::Formula& formula, FormulaIo io,
+                                 const Numbers& moduli, const std::vector<Numbers>& operands) {
+  FormulaJob job(formula, io, moduli, operands);
+  engine.runtime().run(job, {0, operands.size()});
+  return std::move(job.results);
+}
+
+mpz_class NumberSource::below_power_of_two(unsigned bits) {
+  const bool runs = random_() % 2 == 0;
+  mpz_class number;
+  for (unsigned done = 0; done < bits;) {
+    const auto length = static_cast<unsigned>(runs ? 1 + random_() % (bits / 2 + 1) : 32);
+    const mpz_class piece =
+        runs ? mpz_class((power_of_two(length) - 1) * (random_() % 2)) : mpz_class(random_());
+    number = number << length | piece;
+    done += length;
+  }
+  return mod(number, power_of_two(bits));
+}
+
+mpz_class NumberSource::modulus(unsigned bits) {
+  static const mpz_class rns_primes =
+      from_words(tables::rns_tables(arith::rns::kMaxWidth).first_product);
+  for (;;) {
+    mpz_class n = below_power_of_two(bits) | power_of_two(bits - 1) | 1;
+    if (gcd(n, rns_primes) == 1) return n;
+  }
+}
+
+}  // namespace residua::test
