@@ -53,12 +53,24 @@ class JoseTest(ProgramTest):
         self.assert_refused("jwt --key pss.pem --alg RS256", "PSS", CLAIMS)
 
     def test_claims_that_are_not_one_object_fail_alone(self):
-        bad = [b"", b"[1]", b"{", b"{} {}", b'{"a":tru}', b'{"a":1,"\\u0061":2}', b"[" * 5000]
+        bad = [
+            b'{"exp":"1"}',
+            b"[1]",
+            b"{",
+            b"{} {}",
+            b'{"a":tru}',
+            b'{"a":1,"\\u0061":2}',
+            b"[" * 5000,
+        ]
         output, errors = self.run_program("jwt --key key.pem", as_lines([*bad, b"{}"]), status=1)
         *failed, token = output.split()
         self.assertEqual(failed, [b"!"] * len(bad))
         self.assertIn(b".e30.", token)
         self.assertEqual(len(errors.splitlines()), len(bad))
+
+    def test_blank_lines_are_echoed(self):
+        output = self.output("jwt --key key.pem", b" \n{}\n\n")
+        self.assertRegex(output, rb"^\n[\w-]+\.e30\.[\w-]+\n\n\Z")
 
     def test_public_keys_in_every_format(self):
         pems = [self.openssl(f"pkey -in {name} -pubout") for name in ["key.pem", "small.pem"]]

@@ -40,11 +40,11 @@ class CommandLineTest(ProgramTest):
             with self.subTest(command):
                 self.assert_refused(command, pattern, stdin=subprocess.DEVNULL)
 
-    def test_a_file_may_share_a_commands_name(self):
-        self.write("demo", self.read("messages"))
-        self.assertEqual(
-            self.output("sign --key key.pem demo"), self.output("sign --key key.pem messages")
-        )
+    def test_file_names_are_taken_literally(self):
+        expected = self.output("sign --key key.pem messages")
+        for name in ["demo", "[a,b]", "++", "{}"]:
+            self.write(name, self.read("messages"))
+            self.assertEqual(self.output(f"sign --key key.pem {name}"), expected, name)
 
     def test_info_lists_devices_and_limits(self):
         self.assertRegex(self.output("info --threads 3").decode(), r"(?s)\ncpu .*3 threads.*16 MiB")

@@ -34,12 +34,13 @@ class JwtJob final : public Job {
     const std::string_view claims = trimmed(batch.inputs[0][i]);
     encode(Format::base64url, as_bytes(claims),
            std::ranges::copy(prefix_, signed_parts_[i].data()).out);
-    return json_object_failure(claims);
+    return claims.empty() ? nullptr : claims_failure(claims);
   }
 
   void compute(const Batch& /*batch*/) override { sign_(signed_parts_, signatures_); }
 
   const char* print(std::size_t i, Buffer& out) const override {
+    if (signed_parts_[i].size() == prefix_.size()) return nullptr;  // a blank line is echoed
     if (const char* failure = failure_of(signatures_.status(i))) return failure;
     out.append({signed_parts_[i].data(), signed_parts_[i].size()});
     out.append(".");

@@ -24,12 +24,11 @@ bool is_one_text_line(std::string_view bytes) {
   return bytes.find_first_of("\r\n") == std::string_view::npos && is_text(bytes);
 }
 
-const char* json_object_failure(std::string_view text) {
+const char* claims_failure(std::string_view text) {
   thread_local simdjson::dom::parser parser;
   thread_local std::string padded;
   thread_local std::vector<std::string_view> names;
 
-  if (text.empty()) return "the line is blank, where a JSON object is needed";
   padded.assign(text).append(simdjson::SIMDJSON_PADDING, ' ');
   simdjson::dom::object object;
   const simdjson::error_code error = parser.parse(padded.data(), text.size(), false).get(object);
@@ -39,7 +38,11 @@ const char* json_object_failure(std::string_view text) {
   if (error != simdjson::SUCCESS) return "not valid JSON (each line must be one whole object)";
 
   names.clear();
-  for (const auto field : object) names.push_back(field.key);
+  for (const auto field : object) {
+    const bool is_time = field.key == "exp" || field.key == "nbf" || field.key == "iat";
+    if (is_time && !field.value.is_number()) return "exp, nbf and iat must be numbers of seconds";
+    names.push_back(field.key);
+  }
   std::ranges::sort(names);
   if (std::ranges::adjacent_find(names) != names.end()) return "the JSON object repeats a name";
   return nullptr;

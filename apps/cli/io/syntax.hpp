@@ -16,8 +16,9 @@ inline constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 // Text with no CR or LF.
 [[nodiscard]] bool is_one_text_line(std::string_view bytes);
 
-// Null if `text` is one JSON object whose names are distinct; otherwise what is wrong with it.
-[[nodiscard]] const char* json_object_failure(std::string_view text);
+// Null if `text` is a JWT claims set (RFC 7519): one JSON object, with distinct names and with
+// times that are numbers. Otherwise what is wrong with it.
+[[nodiscard]] const char* claims_failure(std::string_view text);
 // A JSON string, quotes included. `text` is UTF-8.
 [[nodiscard]] std::string json_string(std::string_view text);
 

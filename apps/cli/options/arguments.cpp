@@ -13,6 +13,17 @@
 namespace residua::cli {
 namespace {
 
+// CLI11 reads "[a,b]" as a list and "++" as punctuation, but either may be a file's name.
+constexpr char kShield = '\x01';
+
+std::string shielded(const std::string& word) {
+  return word.starts_with('[') || word.starts_with(kShield) || word == "++" ? kShield + word : word;
+}
+
+std::string unshielded(const std::string& word) {
+  return word.starts_with(kShield) ? word.substr(1) : word;
+}
+
 class Cli11Arguments final : public Arguments {
  public:
   explicit Cli11Arguments(CLI::App& app) : app_(app) {}
@@ -23,7 +34,7 @@ class Cli11Arguments final : public Arguments {
 
   void value(const Option& option, std::function<void(const std::string&)> set) override {
     add(option, [set = std::move(set)](const CLI::results_t& given) {
-      set(given.front());
+      set(unshielded(given.front()));
       return true;
     });
   }
@@ -31,7 +42,7 @@ class Cli11Arguments final : public Arguments {
   void list(const Option& option, std::vector<std::string>& target) override {
     add(option,
         [&target](const CLI::results_t& given) {
-          target = given;
+          for (const std::string& word : given) target.push_back(unshielded(word));
           return true;
         })
         ->expected(1, -1)
@@ -102,8 +113,10 @@ std::unique_ptr<Command> parse_command_line(std::span<const CommandEntry> comman
   if (argc < 2) refuse("a command is needed\n\n" + app.help());
   check_command_name(commands, first_word);
 
+  std::vector<std::string> last_word_first;
+  for (int i = argc - 1; i > 0; --i) last_word_first.push_back(shielded(argv[i]));
   try {
-    app.parse(argc, argv);
+    app.parse(last_word_first);
     return chosen;
   } catch (const CLI::CallForHelp&) {
     print(app.help());
