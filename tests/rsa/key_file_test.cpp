@@ -148,7 +148,8 @@ TEST_F(KeyFile, HowTheTextWasSavedChangesNothing) {
 
 TEST_F(KeyFile, AKeyMayLieBesideCertificates) {
   const std::string root = certificate_file(certificate(other, "root", "root"), "PEM");
-  for (const std::string& file : {pem + root, root + pem, root + pem + root}) {
+  const std::vector files{pem + root, root + pem, root + pem + root};
+  for (const std::string& file : files) {
     EXPECT_EQ(private_modulus(file), n);
     EXPECT_EQ(public_modulus(file), n);
   }
