@@ -69,10 +69,7 @@ def _step(instruction: Instruction, effect: Effect, taint: Taint, report: Report
     written = tainted = 0
     for flow in effect.flows:
         written |= flow.targets
-        if flow.sources is None or secret & flow.sources:
-            tainted |= flow.targets
-        elif flow.keeps:
-            tainted |= flow.targets & secret
+        tainted |= flow.secret_targets(secret)
     if tainted & places.WHOLE_FRAME:
         report.secret_spills.add(instruction)
     return taint.assign(instruction.guard, written, tainted)

@@ -8,12 +8,17 @@ from pathlib import Path
 from .listing import Kernel, parse
 
 
-def kernels_in(binary: Path, cuobjdump: str, nvdisasm: str) -> Iterator[Kernel]:
+def listings(binary: Path, cuobjdump: str, nvdisasm: str, *options: str) -> Iterator[str]:
+    """The disassembly of each piece of GPU code in `binary`."""
     with tempfile.TemporaryDirectory() as directory:
         _run([cuobjdump, "--extract-elf", "all", str(binary.resolve())], directory)
         for cubin in sorted(Path(directory).iterdir()):
-            command = [nvdisasm, "--print-code", "--life-range-mode", "narrow", cubin.name]
-            yield from parse(_run(command, directory))
+            yield _run([nvdisasm, "--print-code", *options, cubin.name], directory)
+
+
+def kernels_in(binary: Path, cuobjdump: str, nvdisasm: str) -> Iterator[Kernel]:
+    for listing in listings(binary, cuobjdump, nvdisasm):
+        yield from parse(listing)
 
 
 def _run(command: list[str], directory: str) -> str:

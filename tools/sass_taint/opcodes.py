@@ -1,11 +1,13 @@
 """The instructions that the analysis models, by what they do with secrets."""
 
+import re
 from enum import Enum, auto
 
 from .listing import Instruction
 
-# What arith::load_public compiles to; the second when half of its result goes unused.
-_PUBLIC_LOADS = ("LDG.E.64.STRONG.SM", "LDG.E.STRONG.SM")
+# What arith::load_public compiles to. It narrows when half of its result goes unused, and sm_75
+# spells the scope CTA.
+_PUBLIC_LOAD = re.compile(r"LDG\.E(\.64)?\.STRONG\.(SM|CTA)")
 
 
 class Role(Enum):
@@ -24,10 +26,10 @@ class Role(Enum):
 _MNEMONICS = {
     Role.COMPUTE: """
         BMSK BREV F2I FLO FSEL HFMA2 I2F I2FP IABS IADD3 IDP IMAD IMNMX ISETP LEA LOP3 MOV MUFU P2R
-        PLOP3 POPC PRMT R2P SEL SGXT SHF VIADD VIADDMNMX VIMNMX VIMNMX3
+        PLOP3 POPC PRMT R2P R2UR SEL SGXT SHF VIADD VIADDMNMX VIMNMX VIMNMX3
         UBMSK UBREV UFLO UIADD3 UIMAD UISETP ULEA ULOP3 UMOV UP2UR UPLOP3 UPOPC UPRMT UR2UP USEL
         USGXT USHF""",
-    Role.COLLECTIVE: "IMMA MOVM R2UR REDUX VOTE VOTEU",
+    Role.COLLECTIVE: "IMMA MOVM REDUX VOTE VOTEU",
     Role.SHUFFLE: "SHFL",
     Role.PUBLIC: """
         CS2R LDC S2R S2UR ULDC
@@ -48,7 +50,7 @@ class UnmodelledError(Exception):
 
 
 def role_of(instruction: Instruction) -> Role:
-    if instruction.opcode in _PUBLIC_LOADS:
+    if _PUBLIC_LOAD.fullmatch(instruction.opcode):
         return Role.PUBLIC
     if instruction.mnemonic not in _ROLES:
         raise UnmodelledError("unknown opcode")

@@ -1,6 +1,7 @@
 """Sets of the places that hold a thread's values, as the bits of an integer.
 
-The four register files come first, then the words of the thread's stack frame.
+The four register files come first, then the words of the thread's stack frame. Each takes 32 bits
+of the set, one for each of its own, as the compiler packs public and secret flags into one word.
 """
 
 import functools
@@ -8,39 +9,55 @@ import re
 
 Places = int
 
-FIRST_BIT = {"R": 0, "UR": 256, "P": 512, "UP": 520}
-_FIRST_FRAME_BIT = 528
 WORD_BYTES = 4
+WORD_BITS = 32
+WORD = (1 << WORD_BITS) - 1
 
-GENERAL_REGISTERS: Places = (1 << FIRST_BIT["UR"]) - 1
-WHOLE_FRAME: Places = -1 << _FIRST_FRAME_BIT
+_FIRST = {"R": 0, "UR": 256, "P": 320, "UP": 328}
+_FIRST_OF_FRAME = 336
 
 # RZ, PT and their uniform twins are constants, so they do not match.
-_REGISTER = re.compile(r"(?<![\w.$])(U?[RP])(\d+)(?!\w)(\.64)?")
+_REGISTER = re.compile(r"(?<![\w.$])(U?[RP])(\d+)(?!\w)")
+
+
+def _run(first: int, count: int) -> Places:
+    return ((1 << count * WORD_BITS) - 1) << first * WORD_BITS
 
 
 @functools.cache
-def named(text: str) -> Places:
-    """The registers that `text` names; R2.64 is the pair R2 and R3."""
+def named(text: str, width: int = 1) -> Places:
+    """`width` consecutive registers from each that `text` names."""
     found = 0
-    for file, number, pair in _REGISTER.findall(text):
-        found |= (3 if pair else 1) << (FIRST_BIT[file] + int(number))
+    for file, number in _REGISTER.findall(text):
+        found |= _run(_FIRST[file] + int(number), width)
     return found
+
+
+def later(places: Places, words: int) -> Places:
+    """The places that many registers or words further on."""
+    return places << words * WORD_BITS
+
+
+def some_bits(register: Places, mask: int) -> Places:
+    return (register & -register) * (mask & WORD)
 
 
 def frame_word(offset: int) -> Places:
     """The word that holds the byte `offset` past the stack pointer."""
-    return 1 << (_FIRST_FRAME_BIT + offset // WORD_BYTES)
+    return _run(_FIRST_OF_FRAME + offset // WORD_BYTES, 1)
 
 
 def describe(registers: Places) -> str:
     """The names of a set of registers."""
     names = []
-    for bit in range(_FIRST_FRAME_BIT):
-        if registers >> bit & 1:
-            first, file = max((first, file) for file, first in FIRST_BIT.items() if first <= bit)
-            names.append(f"{file}{bit - first}")
+    for index in range(_FIRST_OF_FRAME):
+        if registers & _run(index, 1):
+            first, file = max((first, file) for file, first in _FIRST.items() if first <= index)
+            names.append(f"{file}{index - first}")
     return " ".join(names)
 
 
+GENERAL_REGISTERS = named("R0", 256)
+UNIFORM = named("UR0", 64) | named("UP0", 8)
 STACK_POINTER = named("R1")
+WHOLE_FRAME = later(-1, _FIRST_OF_FRAME)

@@ -44,7 +44,9 @@ class Taint:
                 secret = written
             guarded = {g: taint | secret for g, taint in self.guarded.items()}
             guarded[guard] = self.under(guard) & ~written | secret
-            guarded[_negated(guard)] = self.under(_negated(guard))
+            # The other threads share the uniform registers, unless the guard is uniform too.
+            shared = 0 if "UP" in guard else secret & places.UNIFORM
+            guarded[_negated(guard)] = self.under(_negated(guard)) | shared
             anywhere = guarded[guard] | guarded[_negated(guard)]
         # A guard whose predicate changes no longer picks out the same threads.
         return _simplified(

@@ -1,0 +1,18 @@
+// `consumer KEY MESSAGE` writes the signature, using nothing but the installed package.
+
+#include <cstdio>
+#include <string>
+#include <vector>
+
+#include <residua/rsa.hpp>
+
+int main(int argc, char** argv) {
+  if (argc != 3) return 2;
+  const residua::Engine engine;
+  const auto key = residua::rsa::PrivateKey::load(argv[1]);
+  const std::vector<std::string> messages{argv[2]};
+  residua::Results signatures;
+  residua::rsa::sign(engine, key, messages, signatures);
+  const residua::Bytes signature = signatures[0];
+  return std::fwrite(signature.data(), 1, signature.size(), stdout) == signature.size() ? 0 : 1;
+}
