@@ -71,6 +71,12 @@ class Backend {
   [[nodiscard]] virtual bool usable() const { return true; }
   // The best window for a secret power on `lanes` numbers of this width.
   [[nodiscard]] virtual unsigned window(unsigned width, std::size_t lanes) const = 0;
+  // A batch of mixed moduli runs faster if it comes in runs of this many items that share theirs.
+  // 0 if its order makes no difference.
+  [[nodiscard]] virtual std::size_t run_length(const Pipeline& /*pipeline*/,
+                                               std::size_t /*count*/) const {
+    return 0;
+  }
 
   // Takes items until none are left. Each is finished or put back, even if it throws DeviceError.
   virtual void run(Job& job, Worklist& work) = 0;

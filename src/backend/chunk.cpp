@@ -28,10 +28,6 @@ Plan::Plan(Job& planned_job, Worklist& worklist, const RecordHome& record_home, 
   }
 }
 
-const Stage& Plan::main_stage() const {
-  return *std::ranges::max_element(pipeline.stages, {}, &Stage::work);
-}
-
 ChunkLayout::ChunkLayout(const Plan& plan, std::size_t items)
     : end(plan.job.shares_moduli() ? 0 : aligned(items * kPointerWords)) {
   const auto place = [&](ColumnRole role) {
@@ -109,6 +105,17 @@ void Chunk::wipe_rows(std::size_t first, std::size_t count) {
   for (const arith::Column& column : host_columns_) {
     wipe(column.base + first * column.item_stride, count * column.item_stride * sizeof(Word));
   }
+}
+
+bool Chunk::blocks_share_moduli(std::size_t block) const {
+  if (plan_.job.shares_moduli()) return true;
+  for (std::size_t first = 0; first < size(); first += block) {
+    // The pointers are all equal if they equal themselves shifted by one.
+    const Word* pointers = host_ + first * kPointerWords;
+    const std::size_t words = (std::min(block, size() - first) - 1) * kPointerWords;
+    if (!std::equal(pointers, pointers + words, pointers + kPointerWords)) return false;
+  }
+  return true;
 }
 
 arith::Launch Chunk::launch(const Stage& stage) const {

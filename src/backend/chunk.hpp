@@ -20,9 +20,6 @@ struct Plan {
   Moduli::Records shared_records{nullptr, true};  // if the job shares its moduli
 
   Plan(Job& planned_job, Worklist& worklist, const RecordHome& record_home, Pipeline stages);
-
-  // The stage that takes most of the time. There must be one.
-  [[nodiscard]] const Stage& main_stage() const;
 };
 
 // A chunk's words, in order: record pointers and inputs, outputs, scratch. Each column is one
@@ -50,6 +47,9 @@ class Chunk {
   void drain(std::size_t first, std::size_t count);
   // After an error: puts back every item that is not finished, and wipes the host's copy.
   void abandon();
+
+  // Once filled: whether the items of every `block` consecutive rows have the same moduli.
+  [[nodiscard]] bool blocks_share_moduli(std::size_t block) const;
 
   // With the steps in host memory.
   [[nodiscard]] arith::Launch launch(const Stage& stage) const;

@@ -1,6 +1,7 @@
 // An operation as back ends see it: formulas run one after another, joined by columns of integers.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <vector>
 
@@ -46,6 +47,10 @@ struct Pipeline {
     double total = 0;
     for (const Stage& stage : stages) total += stage.work();
     return total;
+  }
+  // The stage that takes most of the time. There must be one.
+  [[nodiscard]] const Stage& main_stage() const {
+    return *std::ranges::max_element(stages, {}, &Stage::work);
   }
 };
 

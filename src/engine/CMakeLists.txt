@@ -1,1 +1,1 @@
-target_sources(residua PRIVATE engine.cpp runtime.cpp)
+target_sources(residua PRIVATE engine.cpp runs.cpp runtime.cpp)

@@ -5,6 +5,7 @@
 #include <future>
 
 #include "backend/cpu/backend.hpp"
+#include "engine/runs.hpp"
 #include "residua/error.hpp"
 
 namespace residua::engine {
@@ -151,7 +152,15 @@ void Runtime::run(backend::Job& job, ItemRun items) {
     items = ItemRun(leftovers);
   };
   if (items.empty()) return;
-  try_on(choose_gpus(job, items.size()), &Counters::gpu_items);
+  const std::vector<Backend*> gpus = choose_gpus(job, items.size());
+  if (!gpus.empty() && !job.shares_moduli()) {
+    const Backend& gpu = *gpus.front();
+    if (const std::size_t length = gpu.run_length(job.pipeline(gpu, items.size()), items.size())) {
+      leftovers = gather_runs(job, items, length, pool_);
+      items = ItemRun(leftovers);
+    }
+  }
+  try_on(gpus, &Counters::gpu_items);
   try_on({cpu_.get()}, &Counters::cpu_items);
   try_on({last_resort_.get()}, &Counters::cpu_items);
   for (const std::size_t item : leftovers) job.give_up(item);

@@ -85,7 +85,7 @@ class CpuBackend final : public backend::Backend, backend::RecordHome {
     constexpr std::size_t kMaxVectors = 16;
     std::size_t unit = 1;
     if (ring_ == CpuRing::ifma && !plan.pipeline.stages.empty()) {
-      unit = kIfmaLanes / std::gcd(kIfmaLanes, plan.main_stage().planes);
+      unit = kIfmaLanes / std::gcd(kIfmaLanes, plan.pipeline.main_stage().planes);
     }
     return unit * std::clamp<std::size_t>(count / (unit * kPiecesPerThread * pool_.threads()), 1,
                                           kMaxVectors);

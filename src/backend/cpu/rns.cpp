@@ -19,13 +19,12 @@ void run(const arith::Launch& launch) {
   const Word* tables = tables::rns_tables(Width).words.data();
 
   SecretVector<Word> hot(tables, tables + kLayout.hot_words);
-  SecretVector<typename Tile::Residues> slots(std::size_t{launch.slots} * Tile::kShare);
+  SecretVector<arith::rns::Packet> slots(std::size_t{launch.slots} * Tile::kSlotPackets);
   SecretVector<typename Ring::Value> values(2);
   SecretVector<Ring> ring(1, Ring(Tile(hot.data(), tables, slots.data())));
   for (unsigned plane = 0; plane < launch.planes; ++plane) {
     if constexpr (Form == RnsForm::folded) {
-      const Word* record =
-          launch.shared_records + launch.record_offset + plane * launch.record_stride;
+      const Word* record = arith::record_of(launch, {0, plane});
       for (unsigned block = 0; block < kLayout.positions * kLayout.positions; ++block) {
         arith::rns::fold_block(hot.data(), tables, kLayout, record, block);
       }

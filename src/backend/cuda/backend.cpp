@@ -35,6 +35,16 @@ class GpuBackend final : public backend::Backend, backend::RecordHome {
     return best_window(policy_, width, lanes);
   }
 
+  // Sorting pays only for a long batch of heavy items.
+  [[nodiscard]] std::size_t run_length(const backend::Pipeline& pipeline,
+                                       std::size_t count) const override {
+    constexpr double kMinItemWork = 2e5;
+    const backend::Stage& stage = pipeline.main_stage();
+    const Launcher folded(policy_, stage, arith::RnsForm::folded);
+    const bool pays = pipeline.work() >= kMinItemWork && count >= 2 * folded.wave();
+    return pays && policy_.folds(stage.formula.width()) ? folded.block_items(count) : 0;
+  }
+
   void run(backend::Job& job, backend::Worklist& work) override {
     const DeviceScope scope(device_.ordinal());
     try {

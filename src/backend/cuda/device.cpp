@@ -74,6 +74,15 @@ const Word* Device::rns_tables(unsigned width) {
   return tables = static_cast<const Word*>(copy);
 }
 
+void Device::allow_all_shared_memory(const void* kernel) {
+  const std::lock_guard lock(mutex_);
+  if (kernels_with_all_shared_memory_.contains(kernel)) return;
+  const DeviceScope scope(ordinal_);
+  check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                             static_cast<int>(properties_.sharedMemPerBlockOptin)));
+  kernels_with_all_shared_memory_.insert(kernel);
+}
+
 std::shared_ptr<const Word> Device::upload_secret(std::span<const Word> words) {
   const DeviceScope scope(ordinal_);
   const std::span<const std::byte> bytes = std::as_bytes(words);

@@ -8,6 +8,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <set>
 
 #include "backend/backend.hpp"
 
@@ -53,6 +54,7 @@ class Device {
   void note_error();
 
   const Word* rns_tables(unsigned width);
+  void allow_all_shared_memory(const void* kernel);
   // Wiped on release.
   std::shared_ptr<const Word> upload_secret(std::span<const Word> words);
 
@@ -67,6 +69,7 @@ class Device {
 
   std::mutex mutex_;
   std::map<unsigned, const Word*> rns_tables_;
+  std::set<const void*> kernels_with_all_shared_memory_;
   cudaStream_t stream_ = nullptr;
   // Secrets cross in this pinned buffer, which is zero between uses. From pageable memory, the
   // driver would copy them through a buffer of its own that nothing wipes.

@@ -7,6 +7,7 @@
 namespace residua::cuda {
 namespace {
 
+using arith::RnsForm;
 using backend::ChunkLayout;
 
 constexpr std::size_t kMaxInFlight = 4;
@@ -24,16 +25,27 @@ std::size_t step_words(const backend::Stage& stage) {
 
 JobRun::JobRun(const backend::Plan& plan, const Resources& resources)
     : plan_(plan), resources_(resources) {
-  for (const backend::Stage& stage : plan.pipeline.stages) {
-    launchers_.emplace_back(resources.device, resources.policy, stage, plan.job.shares_moduli());
-    step_words_ += step_words(stage);
-  }
+  for (const backend::Stage& stage : plan.pipeline.stages) step_words_ += step_words(stage);
   chunk_size_ = best_chunk_size();
 }
 
+Launcher JobRun::launcher_for(const backend::Stage& stage, const backend::Chunk& chunk) const {
+  const Launcher folded(resources_.policy, stage, RnsForm::folded);
+  if (resources_.policy.folds(stage.formula.width()) &&
+      chunk.blocks_share_moduli(folded.block_items(chunk.size()))) {
+    return folded;
+  }
+  return {resources_.policy, stage, RnsForm::general};
+}
+
+// Never less for more items: blocks only grow, and larger blocks keep fewer slots in shared memory.
 std::size_t JobRun::slot_words(std::size_t items) const {
   std::size_t words = 0;
-  for (const Launcher& launcher : launchers_) words = std::max(words, launcher.slot_words(items));
+  for (const backend::Stage& stage : plan_.pipeline.stages) {
+    for (const RnsForm form : {RnsForm::folded, RnsForm::general}) {
+      words = std::max(words, Launcher(resources_.policy, stage, form).slot_words(items));
+    }
+  }
   return words;
 }
 
@@ -43,8 +55,8 @@ std::size_t JobRun::device_words(std::size_t items) const {
 
 // Whole waves of the main stage, if they fit.
 std::size_t JobRun::best_chunk_size() const {
-  const auto main = static_cast<std::size_t>(&plan_.main_stage() - plan_.pipeline.stages.data());
-  const std::size_t wave = launchers_[main].wave();
+  const std::size_t wave =
+      Launcher(resources_.policy, plan_.pipeline.main_stage(), RnsForm::folded).wave();
   const double waves =
       std::ceil(kMinChunkWork / (static_cast<double>(wave) * plan_.pipeline.work()));
   std::size_t items = std::min(plan_.work.all().size(), kMaxChunkItems);
@@ -117,11 +129,10 @@ void JobRun::send(InFlight& sent) {
   check(cudaMemcpyAsync(device, host, inputs_end * sizeof(Word), cudaMemcpyHostToDevice, stream));
 
   steps = 0;
-  for (std::size_t i = 0; i < launchers_.size(); ++i) {
-    const backend::Stage& stage = plan_.pipeline.stages[i];
+  for (const backend::Stage& stage : plan_.pipeline.stages) {
     arith::Launch launch = chunk.launch(stage);
     launch.steps = reinterpret_cast<const arith::Step*>(device + steps);
-    launchers_[i].launch(launch, device + step_words_ + chunk.layout().end, stream);
+    launcher_for(stage, chunk).launch(resources_.device, launch, device + step_words_ + chunk.layout().end, stream);
     steps += step_words(stage);
   }
 

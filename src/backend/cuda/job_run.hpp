@@ -3,7 +3,6 @@
 #pragma once
 
 #include <deque>
-#include <vector>
 
 #include "backend/chunk.hpp"
 #include "backend/cuda/flight.hpp"
@@ -33,6 +32,7 @@ class JobRun {
     backend::Chunk chunk;
   };
 
+  [[nodiscard]] Launcher launcher_for(const backend::Stage& stage, const backend::Chunk& chunk) const;
   [[nodiscard]] std::size_t slot_words(std::size_t items) const;
   [[nodiscard]] std::size_t device_words(std::size_t items) const;
   [[nodiscard]] std::size_t best_chunk_size() const;
@@ -44,7 +44,6 @@ class JobRun {
 
   const backend::Plan& plan_;
   Resources resources_;
-  std::vector<Launcher> launchers_;
   std::size_t step_words_ = 0;  // every stage's steps come first in a flight's buffers
   std::size_t chunk_size_ = 0;
   std::deque<InFlight> in_flight_;

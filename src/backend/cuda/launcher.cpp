@@ -56,35 +56,25 @@ RingPolicy::RingPolicy(const cudaDeviceProp& card, const EngineOptions& options)
   }
 }
 
-Launcher::Launcher(Device& device, const RingPolicy& policy, const backend::Stage& stage,
-                   bool shares_moduli)
-    : policy_(policy), stage_(stage) {
+Launcher::Launcher(const RingPolicy& policy, const backend::Stage& stage, arith::RnsForm form)
+    : policy_(policy), stage_(stage), rns_(policy.uses_rns(stage.formula.width())) {
   const unsigned width = stage.formula.width();
-  if (!policy.uses_rns(width)) {
-    kernel_ = limb_kernel(width);
-    slot_words_per_thread_ = limbs_per_thread(width);
-    team_ = width / slot_words_per_thread_;
-    return;
-  }
-  const bool fold = shares_moduli && policy.may_fold;
-  kernel_ = rns_kernel_for(policy, width, fold ? arith::RnsForm::folded : arith::RnsForm::general);
-  tables_ = device.rns_tables(width);
-  team_ = kRnsTeam;
-  slot_words_per_thread_ = rns_slot_words_per_thread(width);
-  table_bytes_ = table_bytes(width);
-  check(cudaFuncSetAttribute(kernel_.function, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                             static_cast<int>(device.properties().sharedMemPerBlockOptin)));
+  kernel_ = rns_ ? rns_kernel_for(policy, width, form) : limb_kernel(width);
+  slot_words_per_thread_ = rns_ ? rns_slot_words_per_thread(width) : limbs_per_thread(width);
+  team_ = rns_ ? kRnsTeam : width / slot_words_per_thread_;
 }
 
+std::size_t Launcher::block_items(std::size_t items) const { return grid(items).threads / team_; }
+
 std::size_t Launcher::wave() const {
-  const unsigned blocks_each = tables_ != nullptr ? 1 : kResidentLimbThreads / kernel_.max_threads;
+  const unsigned blocks_each = rns_ ? 1 : kResidentLimbThreads / kernel_.max_threads;
   const std::size_t blocks = std::max(1U, policy_.multiprocessors * blocks_each / stage_.planes);
   return blocks * (kernel_.max_threads / team_);
 }
 
 Launcher::Grid Launcher::grid(std::size_t items) const {
   Grid grid{kernel_.max_threads, 0, 0};
-  if (tables_ != nullptr) {
+  if (rns_) {
     grid.threads = rns_threads(policy_, items * stage_.planes, kernel_.max_threads);
     grid.shared_slots =
         std::min(stage_.formula.slots(),
@@ -100,11 +90,17 @@ std::size_t Launcher::slot_words(std::size_t items) const {
          (stage_.formula.slots() - g.shared_slots);
 }
 
-void Launcher::launch(arith::Launch launch, Word* slot_memory, cudaStream_t stream) const {
+void Launcher::launch(Device& device, arith::Launch launch, Word* slot_memory,
+                      cudaStream_t stream) const {
   const Grid g = grid(launch.items);
-  KernelMemory memory{tables_, slot_memory, g.shared_slots, team_};
-  const std::size_t shared_bytes =
-      table_bytes_ + sizeof(Word) * g.shared_slots * g.threads * slot_words_per_thread_;
+  KernelMemory memory{nullptr, slot_memory, g.shared_slots, team_};
+  std::size_t shared_bytes = 0;
+  if (rns_) {
+    memory.tables = device.rns_tables(launch.width);
+    shared_bytes = table_bytes(launch.width) +
+                   sizeof(Word) * g.shared_slots * g.threads * slot_words_per_thread_;
+    device.allow_all_shared_memory(kernel_.function);
+  }
   void* arguments[] = {&launch, &memory};
   check(cudaLaunchKernel(kernel_.function, dim3(g.blocks, stage_.planes), dim3(g.threads),
                          arguments, shared_bytes, stream));

@@ -18,18 +18,21 @@ struct RingPolicy {
 
   RingPolicy(const cudaDeviceProp& card, const EngineOptions& options);
   [[nodiscard]] bool uses_rns(unsigned width) const { return width <= max_rns_width; }
+  [[nodiscard]] bool folds(unsigned width) const { return may_fold && uses_rns(width); }
 };
 
+// One stage in one form. The limb ring ignores the form.
 class Launcher {
  public:
-  Launcher(Device& device, const RingPolicy& policy, const backend::Stage& stage,
-           bool shares_moduli);
+  Launcher(const RingPolicy& policy, const backend::Stage& stage, arith::RnsForm form);
 
   // The items that fill the card once.
   [[nodiscard]] std::size_t wave() const;
+  // The items of one block, in a launch of `items`.
+  [[nodiscard]] std::size_t block_items(std::size_t items) const;
   // The global memory that the slots of `items` items need.
   [[nodiscard]] std::size_t slot_words(std::size_t items) const;
-  void launch(arith::Launch launch, Word* slot_memory, cudaStream_t stream) const;
+  void launch(Device& device, arith::Launch launch, Word* slot_memory, cudaStream_t stream) const;
 
  private:
   struct Grid {
@@ -41,11 +44,10 @@ class Launcher {
 
   const RingPolicy& policy_;
   const backend::Stage& stage_;
+  bool rns_;
   Kernel kernel_{};
-  const Word* tables_ = nullptr;
   unsigned team_ = 0;  // threads for each number
   unsigned slot_words_per_thread_ = 0;
-  std::size_t table_bytes_ = 0;  // in shared memory
 };
 
 // The best window for a secret power.

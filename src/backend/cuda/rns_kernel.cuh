@@ -1,4 +1,5 @@
-// Runs a launch on the RNS ring. A block's shared memory holds the hot tables, then slots.
+// Runs a launch on the RNS ring. A block's shared memory holds the hot tables, then slots. In
+// the folded form, a block's items must share their moduli.
 #pragma once
 
 #include "backend/cuda/kernels.hpp"
@@ -13,11 +14,11 @@ __global__ __launch_bounds__(MaxThreads,
                              1) void run_rns(const __grid_constant__ arith::Launch launch,
                                              const __grid_constant__ KernelMemory memory) {
   using namespace arith;
-  using Residues = typename Tile::Residues;
   constexpr rns::Layout kLayout{Tile::kWidth};
   constexpr bool kFolded = Form == RnsForm::folded;
   extern __shared__ __align__(128) uint4 shared[];
   Word* const hot = reinterpret_cast<Word*>(shared);
+  const unsigned first_item = blockIdx.x * (blockDim.x / 2);
 
 #pragma unroll 8
   for (unsigned i = (kFolded ? kLayout.down / 4 : 0) + threadIdx.x; i < kLayout.hot_words / 4;
@@ -25,8 +26,7 @@ __global__ __launch_bounds__(MaxThreads,
     shared[i] = reinterpret_cast<const uint4*>(memory.tables)[i];
   }
   if constexpr (kFolded) {
-    const Word* record =
-        launch.shared_records + launch.record_offset + blockIdx.y * launch.record_stride;
+    const Word* record = record_of(launch, {first_item, blockIdx.y});
 #pragma unroll 4
     for (unsigned i = threadIdx.x; i < kLayout.positions * kLayout.positions; i += blockDim.x) {
       rns::fold_block(hot, memory.tables, kLayout, record, i);
@@ -39,12 +39,11 @@ __global__ __launch_bounds__(MaxThreads,
 
   const unsigned slot_size = blockDim.x * Tile::kShare;
   const size_t block = blockIdx.y * gridDim.x + blockIdx.x;
-  Residues* const global_slots = reinterpret_cast<Residues*>(memory.global_slots) +
+  rns::Packet* const global_slots = reinterpret_cast<rns::Packet*>(memory.global_slots) +
                                  block * (launch.slots - memory.shared_slots) * slot_size;
   RnsRing<Tile, Form> ring(Tile(
       hot, memory.tables,
-      {reinterpret_cast<Residues*>(hot + kLayout.hot_words), global_slots, memory.shared_slots}));
-  const unsigned first_item = blockIdx.x * (blockDim.x / 2);
+      {reinterpret_cast<rns::Packet*>(hot + kLayout.hot_words), global_slots, memory.shared_slots}));
   typename RnsRing<Tile, Form>::Value x;
   typename RnsRing<Tile, Form>::Value y;
   execute(

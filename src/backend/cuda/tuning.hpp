@@ -19,7 +19,7 @@ constexpr RnsTuning wgmma_tuning(unsigned width, arith::RnsForm form) {
     case 16:
       return {4, 5, false};
     case 32:
-      return folded ? RnsTuning{3, 9, false} : RnsTuning{3, 5, false};
+      return folded ? RnsTuning{3, 9, false} : RnsTuning{2, 5, true};
     case 48:
       return {2, 7, false};
     default:

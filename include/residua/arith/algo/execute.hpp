@@ -24,6 +24,12 @@ RESIDUA_INLINE T load_public(const T* source) {
 #endif
 }
 
+RESIDUA_INLINE const Word* record_of(const Launch& launch, LaneIndex lane) {
+  const Word* all =
+      launch.records != nullptr ? load_public(launch.records + lane.item) : launch.shared_records;
+  return all + (launch.record_offset + lane.plane * launch.record_stride);
+}
+
 // Finds the operands of one caller's lanes.
 template <int Count>
 class Operands {
@@ -31,11 +37,7 @@ class Operands {
   RESIDUA_INLINE Operands(const Launch& launch, const Lanes<LaneIndex, Count>& lanes)
       : launch_(launch), lanes_(lanes) {
     RESIDUA_UNROLL
-    for (int i = 0; i < Count; ++i) {
-      const Word* all =
-          launch.records != nullptr ? load_public(launch.records + item(i)) : launch.shared_records;
-      records_[i] = all + (launch.record_offset + lanes[i].plane * launch.record_stride);
-    }
+    for (int i = 0; i < Count; ++i) records_[i] = record_of(launch, {item(i), lanes[i].plane});
   }
 
   [[nodiscard]] RESIDUA_INLINE const Lanes<const Word*, Count>& records() const { return records_; }
@@ -69,7 +71,7 @@ class Operands {
     RESIDUA_UNROLL
     for (int i = 0; i < Count; ++i) {
       const DoubleWord pair = DoubleWord{words[i][last]} << kWordBits | words[i][0];
-      result[i] = low_word(pair >> shift) & ((1U << step.size()) - 1);
+      result[i] = low_word(pair >> shift) & step.entries();
     }
     return result;
   }
@@ -94,15 +96,10 @@ template <Ring R>
 RESIDUA_INLINE void scan_table(R& ring, typename R::Value& x, Step step,
                                const Lanes<Word, R::kLanes>& digits) {
   if constexpr (requires { &R::select_entry; }) {
-    ring.select_entry(x, Slot{step.slot()}, (1U << step.size()) - 1, digits);
+    ring.select_entry(x, Slot{step.slot()}, step.entries(), digits);
   } else {
-    RESIDUA_ROLLED
-    for (unsigned entry = 1; entry < 1U << step.size(); ++entry) {
-      Lanes<Mask, R::kLanes> masks;
-      RESIDUA_UNROLL
-      for (int i = 0; i < R::kLanes; ++i) masks[i] = Mask::equal(digits[i], opaque(entry));
-      ring.select(x, Slot{step.slot() + entry - 1}, masks);
-    }
+    for_each_entry(Slot{step.slot()}, step.entries(), digits,
+                   [&](Slot slot, const auto& masks) { ring.select(x, slot, masks); });
   }
 }
 
@@ -126,8 +123,15 @@ RESIDUA_INLINE void execute(R& ring, typename R::Value& x, typename R::Value& y,
     RESIDUA_ROLLED
     for (unsigned i = 0; i < step.squarings(); ++i) ring.square(x);
 
-    if (op >= Op::multiply) {
+    constexpr bool kMultipliesEntries = requires { &R::multiply_entry; };
+    if constexpr (kMultipliesEntries) {
       if (op == Op::multiply_select) {
+        ring.multiply_entry(x, slot, step.entries(), operands.digits(step));
+        continue;
+      }
+    }
+    if (op >= Op::multiply) {
+      if (!kMultipliesEntries && op == Op::multiply_select) {
         ring.constant(y, kConstantOne);
         scan_table(ring, y, step, operands.digits(step));
       } else if (op == Op::multiply) {

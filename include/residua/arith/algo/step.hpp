@@ -38,6 +38,8 @@ class alignas(8) Step {
   [[nodiscard]] RESIDUA_INLINE unsigned squarings() const { return action_ >> 4 & kMaxSquarings; }
   // Words of an integer, or bits of a digit.
   [[nodiscard]] RESIDUA_INLINE unsigned size() const { return action_ >> 10 & 0x3ffU; }
+  // The largest digit, and so the length of its table.
+  [[nodiscard]] RESIDUA_INLINE unsigned entries() const { return (1U << size()) - 1; }
   // Or the index of a factor.
   [[nodiscard]] RESIDUA_INLINE unsigned slot() const { return action_ >> 20; }
   [[nodiscard]] RESIDUA_INLINE unsigned column() const { return place_ & 0xfU; }

@@ -40,6 +40,17 @@ RESIDUA_INLINE Word high_word(DoubleWord value) {
   return high;
 }
 
+// a b + c, which must fit. Written in C++, device code would keep a and b in register pairs.
+RESIDUA_INLINE DoubleWord multiply_add(Word a, Word b, DoubleWord c = 0) {
+#ifdef __CUDA_ARCH__
+  DoubleWord result = 0;
+  asm("mul.wide.u32 %0, %1, %2;" : "=l"(result) : "r"(a), "r"(b));
+  return result + c;
+#else
+  return DoubleWord{a} * b + c;
+#endif
+}
+
 // A secret condition: all ones or all zeros. It has no conversion to bool.
 struct Mask {
   Word bits;

@@ -47,6 +47,23 @@ inline constexpr unsigned kConstantOne = 0;
 // A sum or difference may combine this many products or constants before it is multiplied.
 inline constexpr unsigned kMaxSumTerms = 16;
 
+// Calls body(slot, masks) for a table's entries 1 to `entries`, which are consecutive slots. A
+// lane's mask is set at the entry that its digit names.
+template <int Count, class Body>
+RESIDUA_INLINE void for_each_entry(Slot table, unsigned entries, const Lanes<Word, Count>& digits,
+                                   Body body) {
+  RESIDUA_ROLLED
+  for (unsigned entry = 1; entry <= entries; ++entry) {
+    Lanes<Mask, Count> masks;
+    RESIDUA_UNROLL
+    for (int i = 0; i < Count; ++i) masks[i] = Mask::equal(digits[i], opaque(entry));
+    body(Slot{table.index + entry - 1}, masks);
+  }
+}
+
+// A ring that can read a table faster than by select() may also offer, with execute.hpp's meaning,
+// select_entry(x, table, entries, digits) and multiply_entry(x, table, entries, digits).
+//
 // No branch or address may depend on a modulus, a value or a mask. On a GPU the calls are
 // collective: all threads of a block make the same ones in the same order.
 template <class R>

@@ -13,14 +13,16 @@ enum class RnsForm : std::uint8_t {
 };
 
 // A Tile is the target's way to multiply by a matrix. It provides:
-//   kWidth, kLanes     the ring's width, and the numbers that one caller holds parts of
-//   kShare             how many positions of each base the caller holds; position(i) names them
-//   extend(m, in, f)   multiplies the bytes of in[i][lane] by matrix m, then calls
-//                      f(i, lane, Halves) for every i, in increasing order
-//   from_first, sum    a word from the caller that holds position 0; the sum over a number's
-//   callers leads(lane)        true for one of a number's callers hot(), cold()      the tables:
-//   the first Layout::hot_words in fast memory, and all of them slot(s)            a slot's
-//   Residues; the i-th is slot_offset(i) further on
+//
+// - kWidth, kLanes: the ring's width, and the numbers that one caller holds parts of.
+// - kShare: how many positions of each base the caller holds; position(i) names them.
+// - extend(m, in, g, f): multiplies the bytes of in[i][lane] by matrix m, calls g() meanwhile, then
+//   f(i, lane, Halves) for every i, in increasing order.
+// - from_first(w), sum(w): the word of the caller that holds position 0; the sum over a number's
+//   callers.
+// - leads(lane): true for one of a number's callers.
+// - hot(), cold(): the first Layout::hot_words of the tables, in fast memory; all the tables.
+// - slot(s): a slot's packets; the i-th is slot_offset(i) further on.
 template <class Tile, RnsForm Form>
 class RnsRing {
  public:
@@ -50,31 +52,19 @@ class RnsRing {
   }
 
   RESIDUA_INLINE void load(Value& x, Slot slot) const {
-    const auto* stored = tile_.slot(slot);
-    for_each([&](int i, int lane, const auto& r) { assign(x, i, lane, r); }, stored);
+    read_packets<0, kPackets>(slot, [&](int w, Word stored) { word(x, w) = stored; });
   }
 
   RESIDUA_INLINE void select(Value& x, Slot slot, const Lanes<Mask, kLanes>& masks) const {
-    const auto* stored = tile_.slot(slot);
-    for_each(
-        [&](int i, int lane, const auto& r) {
-          x.first[i][lane] = masks[lane].select(r.first[lane], x.first[i][lane]);
-          x.second[i][lane] = masks[lane].select(r.second[lane], x.second[i][lane]);
-        },
-        stored);
+    select_packets<0, kPackets>(x, slot, masks);
   }
 
   RESIDUA_INLINE void store(Slot slot, const Value& x) const {
-    auto* stored = tile_.slot(slot);
+    rns::Packet* packets = tile_.slot(slot);
     RESIDUA_UNROLL
-    for (int i = 0; i < kShare; ++i) {
-      typename Tile::Residues r;
-      RESIDUA_UNROLL
-      for (int lane = 0; lane < kLanes; ++lane) {
-        r.first[lane] = x.first[i][lane];
-        r.second[lane] = x.second[i][lane];
-      }
-      stored[tile_.slot_offset(i)] = r;
+    for (int i = 0; i < kPackets; ++i) {
+      packets[Tile::slot_offset(i)] = {
+          {word(x, 4 * i), word(x, 4 * i + 1), word(x, 4 * i + 2), word(x, 4 * i + 3)}};
     }
   }
 
@@ -86,28 +76,25 @@ class RnsRing {
     combine(x, y, [](Word a, Word b, Word p) { return a + 2 * p - b; });
   }
 
-  // y may be x.
   RESIDUA_INLINE void multiply(Value& x, const Value& y) const {
-    for_each([&](int i, int lane) {
-      const rns::Prime p = first_prime(i);
-      Word& digit = x.first[i][lane];
-      digit = rns::montgomery_product(digit, y.first[i][lane], p);
-      if constexpr (kGeneral) digit = rns::montgomery_product(digit, modulus_.first[i][lane], p);
+    multiply(x, y, [] {});
+  }
+
+  // The entry's second base is not needed until the upward product ends, so the tensor cores work
+  // while it is read.
+  RESIDUA_INLINE void multiply_entry(Value& x, Slot table, unsigned entries,
+                                     const Lanes<Word, kLanes>& digits) const {
+    constexpr int kSecondOnly = kPackets / 2;
+    Value y;
+    constant(y, kConstantOne);
+    for_each_entry(table, entries, digits, [&](Slot slot, const Lanes<Mask, kLanes>& masks) {
+      select_packets<kSecondOnly, kPackets>(y, slot, masks);
     });
-    tile_.extend(layout().up, x.first, [&](int i, int lane, rns::Halves sum) {
-      const rns::Prime p = second_prime(i);
-      DoubleWord multiple = 0;  // of N, which makes the product divisible by M1
-      if constexpr (kGeneral) {
-        multiple = DoubleWord{rns::reduce_sum<rns::kSecondPrimeBits>(sum, p.value)} *
-                   modulus_.second[i][lane];
-      } else {
-        multiple = DoubleWord{sum.high} << kWordBits | sum.low;
-      }
-      Word& residue = x.second[i][lane];
-      residue = rns::montgomery_reduce(DoubleWord{residue} * y.second[i][lane] + multiple, p);
-      if constexpr (!kGeneral && layout().trims) residue = rns::trim(residue, p.value);
+    multiply(x, y, [&] {
+      for_each_entry(table, entries, digits, [&](Slot slot, const Lanes<Mask, kLanes>& masks) {
+        select_packets<0, kSecondOnly>(y, slot, masks);
+      });
     });
-    extend_down(x);
   }
 
   RESIDUA_INLINE void square(Value& x) const { multiply(x, x); }
@@ -147,7 +134,7 @@ class RnsRing {
     for_each([&](int i, int lane) {
       digits[i][lane] = rns::montgomery_product(x.second[i][lane], cold(layout().export_scale, i),
                                                 second_prime(i));
-      state[lane].excess += high_word(DoubleWord{digits[i][lane]} * cold(layout().reciprocal, i));
+      state[lane].excess += high_word(multiply_add(digits[i][lane], cold(layout().reciprocal, i)));
     });
     RESIDUA_UNROLL
     for (ExportState& s : state) {
@@ -184,6 +171,7 @@ class RnsRing {
  private:
   static constexpr bool kGeneral = Form == RnsForm::general;
   static constexpr unsigned kWidth = Tile::kWidth;
+  static constexpr int kPackets = kShare * kLanes / 2;
   // Words that are loaded together, so that their latencies overlap.
   static constexpr unsigned kBurst = 4;
 
@@ -208,7 +196,7 @@ class RnsRing {
         DoubleWord group = 0;  // digits are below 2^30, so four terms fit
         RESIDUA_UNROLL
         for (int i = start; i < start + 4 && i < kShare; ++i) {
-          group += DoubleWord{digits[i][lane]} * cofactors[i];
+          group = multiply_add(digits[i][lane], cofactors[i], group);
         }
         low += low_word(group);
         high += high_word(group);
@@ -252,6 +240,31 @@ class RnsRing {
     }
   }
 
+  // y may be x.
+  template <class Meanwhile>
+  RESIDUA_INLINE void multiply(Value& x, const Value& y, Meanwhile meanwhile) const {
+    for_each([&](int i, int lane) {
+      const rns::Prime p = first_prime(i);
+      Word& digit = x.first[i][lane];
+      digit = rns::montgomery_product(digit, y.first[i][lane], p);
+      if constexpr (kGeneral) digit = rns::montgomery_product(digit, modulus_.first[i][lane], p);
+    });
+    tile_.extend(layout().up, x.first, meanwhile, [&](int i, int lane, rns::Halves sum) {
+      const rns::Prime p = second_prime(i);
+      DoubleWord multiple = 0;  // of N, which makes the product divisible by M1
+      if constexpr (kGeneral) {
+        multiple = multiply_add(rns::reduce_sum<rns::kSecondPrimeBits>(sum, p.value),
+                                modulus_.second[i][lane]);
+      } else {
+        multiple = DoubleWord{sum.high} << kWordBits | sum.low;
+      }
+      Word& residue = x.second[i][lane];
+      residue = rns::montgomery_reduce(multiply_add(residue, y.second[i][lane], multiple), p);
+      if constexpr (!kGeneral && layout().trims) residue = rns::trim(residue, p.value);
+    });
+    extend_down(x);
+  }
+
   // The whole part of a sum of fractions, for a value between -M2/4 and 3 M2/4.
   template <unsigned FractionBits>
   static RESIDUA_INLINE Word round_excess(Word fractions) {
@@ -262,7 +275,7 @@ class RnsRing {
   // the excess multiples of M2 is one addition.
   RESIDUA_INLINE void extend_down(Value& x) const {
     Word excess[kLanes] = {};
-    tile_.extend(layout().down, x.second, [&](int i, int lane, rns::Halves sum) {
+    tile_.extend(layout().down, x.second, [] {}, [&](int i, int lane, rns::Halves sum) {
       static_assert(rns::kFractionPosition == 0);
       if (i == 0) {
         excess[lane] =
@@ -289,10 +302,11 @@ class RnsRing {
         operation(rns::reduce_word<Bits>(a, p), rns::reduce_word<Bits>(b, p), p), p);
   }
 
-  template <class Residues>
-  static RESIDUA_INLINE void assign(Value& x, int i, int lane, const Residues& r) {
-    x.first[i][lane] = r.first[lane];
-    x.second[i][lane] = r.second[lane];
+  // A value's words in the order of a slot, which keeps a matrix product's operands together.
+  template <class V>
+  static RESIDUA_INLINE auto& word(V& x, int w) {
+    const int i = w / kLanes;
+    return i < kShare ? x.second[i][w % kLanes] : x.first[i - kShare][w % kLanes];
   }
 
   template <class Source>
@@ -313,13 +327,21 @@ class RnsRing {
     }
   }
 
-  template <class Body>
-  RESIDUA_INLINE void for_each(Body body, const typename Tile::Residues* stored) const {
+  template <int First, int End>
+  RESIDUA_INLINE void select_packets(Value& x, Slot slot, const Lanes<Mask, kLanes>& masks) const {
+    read_packets<First, End>(slot, [&](int w, Word stored) {
+      word(x, w) = masks[w % kLanes].select(stored, word(x, w));
+    });
+  }
+
+  template <int First, int End, class Body>
+  RESIDUA_INLINE void read_packets(Slot slot, Body body) const {
+    const rns::Packet* packets = tile_.slot(slot);
     RESIDUA_UNROLL
-    for (int i = 0; i < kShare; ++i) {
-      const typename Tile::Residues residues = stored[tile_.slot_offset(i)];
+    for (int i = First; i < End; ++i) {
+      const rns::Packet packet = packets[Tile::slot_offset(i)];
       RESIDUA_UNROLL
-      for (int lane = 0; lane < kLanes; ++lane) body(i, lane, residues);
+      for (int w = 0; w < 4; ++w) body(4 * i + w, packet.word[w]);
     }
   }
 

@@ -20,16 +20,11 @@ class RnsGpuTile {
   static constexpr int kShare = static_cast<int>(rns::quads_for_width(Width));
   static constexpr unsigned kWarpSize = 32;
 
-  struct alignas(16) Residues {
-    Word first[kLanes];
-    Word second[kLanes];
-  };
-
   // Slots below `shared_count` are in shared memory and the rest in global memory. Each takes
-  // kShare Residues for every thread of the block.
+  // kShare packets for every thread of the block.
   struct SlotMemory {
-    Residues* shared;
-    Residues* global;
+    rns::Packet* shared;
+    rns::Packet* global;
     unsigned shared_count;
   };
 
@@ -53,7 +48,7 @@ class RnsGpuTile {
   __device__ const Word* hot() const { return hot_; }
   __device__ const Word* cold() const { return cold_; }
 
-  __device__ Residues* slot(Slot slot) const {
+  __device__ rns::Packet* slot(Slot slot) const {
     const bool shared = slot.index < slots_.shared_count;
     const unsigned index = shared ? slot.index : slot.index - slots_.shared_count;
     const unsigned warp_start = index * blockDim.x + threadIdx.x / kWarpSize * kWarpSize;
@@ -61,9 +56,9 @@ class RnsGpuTile {
            (warp_start * kShare + threadIdx.x % kWarpSize);
   }
 
-  template <class Consumer>
+  template <class Meanwhile, class Consumer>
   __device__ __forceinline__ void extend(unsigned matrix, Word (&in)[kShare][kLanes],
-                                         Consumer consume) const {
+                                         Meanwhile meanwhile, Consumer consume) const {
     const auto address = static_cast<unsigned>(__cvta_generic_to_shared(hot_ + matrix));
     tensor::Rows rows[kSteps];
 #pragma unroll
@@ -73,6 +68,7 @@ class RnsGpuTile {
       rows[step] = {{repeated ? 0 : in[i][0], repeated ? 0 : in[i][1], in[i + 1][0], in[i + 1][1]}};
     }
     if constexpr (Chunk == 0) {
+      meanwhile();
       extend_with_mma_sync(address, rows, consume);
     } else {
 #pragma unroll
@@ -81,7 +77,8 @@ class RnsGpuTile {
         for (Word& word : step.word) tensor::pin(word);
       }
       Word sums[kShare][8];
-      if constexpr (Overlap) issue<0>(address, rows, sums);
+      issue<0>(address, rows, sums);
+      meanwhile();
       extend_with_wgmma<0>(address, rows, sums, consume);
     }
   }
@@ -151,7 +148,7 @@ class RnsGpuTile {
                                                            Consumer& consume) {
     constexpr int kNext = First + kChunkAt<First>;
     constexpr bool kRunAhead = Overlap && kNext < kShare;
-    if constexpr (!Overlap) issue<First>(address, rows, sums);
+    if constexpr (!Overlap && First > 0) issue<First>(address, rows, sums);
     if constexpr (kRunAhead) issue<kNext>(address, rows, sums);
     tensor::wgmma_wait<kRunAhead ? 1 : 0>();
 #pragma unroll

@@ -15,14 +15,10 @@ class RnsHostTile {
   static constexpr unsigned kWidth = Width;
   static constexpr int kLanes = 1;
   static constexpr int kShare = static_cast<int>(rns::Layout{Width}.positions);
+  static constexpr int kSlotPackets = kShare / 2;
 
-  struct Residues {
-    Word first[kLanes];
-    Word second[kLanes];
-  };
-
-  // `slots` has kShare Residues for each slot.
-  RnsHostTile(const Word* hot, const Word* cold, Residues* slots)
+  // `slots` has kSlotPackets packets for each slot.
+  RnsHostTile(const Word* hot, const Word* cold, rns::Packet* slots)
       : hot_(hot), cold_(cold), slots_(slots) {}
 
   static unsigned position(int i) { return static_cast<unsigned>(i); }
@@ -33,12 +29,13 @@ class RnsHostTile {
 
   [[nodiscard]] const Word* hot() const { return hot_; }
   [[nodiscard]] const Word* cold() const { return cold_; }
-  [[nodiscard]] Residues* slot(Slot slot) const {
-    return slots_ + std::size_t{slot.index} * kShare;
+  [[nodiscard]] rns::Packet* slot(Slot slot) const {
+    return slots_ + std::size_t{slot.index} * kSlotPackets;
   }
 
-  template <class Consumer>
-  void extend(unsigned matrix, const Word (&in)[kShare][kLanes], Consumer consume) const {
+  template <class Meanwhile, class Consumer>
+  void extend(unsigned matrix, const Word (&in)[kShare][kLanes], Meanwhile meanwhile, Consumer consume) const {
+    meanwhile();
     // Indexed like the words of one block of 16 rows.
     constexpr unsigned kBlockWords = 16 * kShare;
     Word sums[kBlockWords] = {};
@@ -71,7 +68,7 @@ class RnsHostTile {
 
   const Word* hot_;
   const Word* cold_;
-  Residues* slots_;
+  rns::Packet* slots_;
 };
 
 }  // namespace residua::arith

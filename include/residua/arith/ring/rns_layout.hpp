@@ -52,6 +52,11 @@ struct ResiduePair {
   Word second;
 };
 
+// What a caller moves to or from a slot in one access.
+struct alignas(16) Packet {
+  Word word[4];
+};
+
 // Reads the index-th of an array of word pairs, aligned to 8 bytes, in one access.
 template <class Pair>
 RESIDUA_INLINE Pair pair_at(const Word* words, unsigned index) {
@@ -147,11 +152,11 @@ RESIDUA_INLINE Word wrap(Word p) { return 0U - (p << (kWordBits - kSecondPrimeBi
 
 // t / 2^32 mod p, below t / 2^32 + p. Needs t + 2^32 p < 2^64.
 RESIDUA_INLINE Word montgomery_reduce(DoubleWord t, Prime p) {
-  return high_word(t + DoubleWord{low_word(t) * p.negated_inverse} * p.value);
+  return high_word(multiply_add(low_word(t) * p.negated_inverse, p.value, t));
 }
 
 RESIDUA_INLINE Word montgomery_product(Word a, Word b, Prime p) {
-  return montgomery_reduce(DoubleWord{a} * b, p);
+  return montgomery_reduce(multiply_add(a, b), p);
 }
 
 // low + high 2^15 mod p, below low + 2^Bits + (high >> (Bits - 15)) (2^Bits - p), which must fit a
@@ -175,7 +180,7 @@ struct Horner {
   static RESIDUA_INLINE Horner start(Prime p) { return {p.value - 1}; }
   RESIDUA_INLINE void push(Word word, Prime p) {
     const Word quotient = (state + (word + 1)) * p.negated_inverse;
-    state = high_word(DoubleWord{quotient} * p.value + word);
+    state = high_word(multiply_add(quotient, p.value, word));
   }
   // At most p + 1.
   [[nodiscard]] RESIDUA_INLINE Word residue() const { return state + 1; }
