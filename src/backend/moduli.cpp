@@ -4,7 +4,7 @@ namespace residua::backend {
 
 RecordLayout::RecordLayout(const RecordHome& home, std::span<const tables::ModulusShape> shapes) {
   for (const tables::ModulusShape& shape : shapes) {
-    formats.emplace_back(home.record_form(shape.width), shape);
+    formats.emplace_back(home.record_form(shape), shape);
     offsets.push_back(words);
     words += formats.back().words();
   }

@@ -19,7 +19,7 @@ class RecordHome {
   virtual ~RecordHome() = default;
   // Equal for homes whose records are interchangeable.
   [[nodiscard]] virtual unsigned home_id() const = 0;
-  [[nodiscard]] virtual tables::RecordForm record_form(unsigned width) const = 0;
+  [[nodiscard]] virtual tables::RecordForm record_form(const tables::ModulusShape& shape) const = 0;
   // Copies records to this memory. They may outlive the home, and are wiped on release.
   [[nodiscard]] virtual std::shared_ptr<const Word> keep(tables::Natural records) const = 0;
 };

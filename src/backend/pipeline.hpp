@@ -48,6 +48,9 @@ struct Pipeline {
     for (const Stage& stage : stages) total += stage.work();
     return total;
   }
+  [[nodiscard]] const tables::ModulusShape& shape(const Stage& stage) const {
+    return moduli[stage.first_modulus];
+  }
   // The stage that takes most of the time. There must be one.
   [[nodiscard]] const Stage& main_stage() const {
     return *std::ranges::max_element(stages, {}, &Stage::work);

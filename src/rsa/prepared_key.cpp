@@ -43,7 +43,7 @@ std::vector<tables::ModulusShape> KeyShape::moduli() const {
   if (primes == 0) return {{modulus_width, 1, exponent_words}};
   std::vector<tables::ModulusShape> shapes(1 + primes,
                                            {prime_width, pieces(), prime_width + exponent_words});
-  shapes[0] = {modulus_width, primes, 0};
+  shapes[0] = {modulus_width, primes, 0, true};
   return shapes;
 }
 

@@ -21,6 +21,8 @@ struct ModulusShape {
   unsigned width;
   unsigned factors;
   unsigned integer_words;
+  // An item needs only a few products, so a ring with costly conversions does not pay.
+  bool few_products = false;
 
   bool operator==(const ModulusShape&) const = default;
 };
@@ -37,6 +39,7 @@ class RecordFormat {
  public:
   RecordFormat(RecordForm form, ModulusShape shape);
 
+  [[nodiscard]] RecordForm form() const { return form_; }
   [[nodiscard]] unsigned integers_offset() const;
   // A multiple of 4, which keeps records aligned.
   [[nodiscard]] unsigned words() const;

@@ -87,21 +87,25 @@ class ExtremeOperands {
     const Tile tile(hot_.data(), tables_.words.data(), nullptr);
     Word in[kPositions][1];
     for (auto& word : in) word[0] = bounds_.second_residue;
-    tile.extend(tables_.layout.down, in, [] {}, [&](int i, int, rns::Halves sum) {
-      const Word prime = tables_.first_prime(static_cast<unsigned>(i)).value;
-      const Word reduced = rns::reduce_sum<rns::kFirstPrimeBits>(sum, prime);
-      const mpz_class exact = column(tables_.layout.down, i, in[0][0], rns::kHalfBits);
-      EXPECT_EQ(mod(exact - reduced, prime), 0);
-      EXPECT_TRUE(i == rns::kFractionPosition || reduced <= bounds_.first_residue);
-    });
+    tile.extend(
+        tables_.layout.down, in, [] {},
+        [&](int i, int, rns::Halves sum) {
+          const Word prime = tables_.first_prime(static_cast<unsigned>(i)).value;
+          const Word reduced = rns::reduce_sum<rns::kFirstPrimeBits>(sum, prime);
+          const mpz_class exact = column(tables_.layout.down, i, in[0][0], rns::kHalfBits);
+          EXPECT_EQ(mod(exact - reduced, prime), 0);
+          EXPECT_TRUE(i == rns::kFractionPosition || reduced <= bounds_.first_residue);
+        });
     const arith::DoubleWord largest = bounds_.first_residue;
     const Word digit = arith::high_word(largest * largest) + (1U << rns::kFirstPrimeBits);
     for (auto& word : in) word[0] = digit | 0xffffffU;
     const unsigned shift = Form == RnsForm::folded ? arith::kWordBits : rns::kHalfBits;
-    tile.extend(tables_.layout.up, in, [] {}, [&](int i, int, rns::Halves sum) {
-      EXPECT_EQ((mpz_class(sum.high) << shift) + sum.low,
-                column(tables_.layout.up, i, in[0][0], shift));
-    });
+    tile.extend(
+        tables_.layout.up, in, [] {},
+        [&](int i, int, rns::Halves sum) {
+          EXPECT_EQ((mpz_class(sum.high) << shift) + sum.low,
+                    column(tables_.layout.up, i, in[0][0], shift));
+        });
   }
 
  private:

@@ -69,7 +69,8 @@ class CpuBackend final : public backend::Backend, backend::RecordHome {
     return static_cast<unsigned>(uses_rns() ? CpuRing::rns_general : ring_);
   }
 
-  [[nodiscard]] tables::RecordForm record_form(unsigned width) const override {
+  [[nodiscard]] tables::RecordForm record_form(const tables::ModulusShape& shape) const override {
+    const unsigned width = shape.width;
     if (uses_rns() && width <= arith::rns::kMaxWidth) return tables::RecordForm::rns();
     return {ring_ == CpuRing::ifma ? ifma_radix_bits(width) : width * arith::kWordBits};
   }
@@ -97,7 +98,7 @@ class CpuBackend final : public backend::Backend, backend::RecordHome {
     chunk.fill(0, items.size());
     for (const backend::Stage& stage : plan.pipeline.stages) {
       const arith::Launch launch = chunk.launch(stage);
-      if (record_form(launch.width).is_rns()) {
+      if (plan.layout.formats[stage.first_modulus].form().is_rns()) {
         run_rns(launch, ring_ == CpuRing::rns_folded && launch.shared_records != nullptr);
       } else if (ring_ == CpuRing::ifma) {
         run_ifma(launch);

@@ -40,9 +40,9 @@ class GpuBackend final : public backend::Backend, backend::RecordHome {
                                        std::size_t count) const override {
     constexpr double kMinItemWork = 2e5;
     const backend::Stage& stage = pipeline.main_stage();
-    const Launcher folded(policy_, stage, arith::RnsForm::folded);
+    const Launcher folded(policy_, pipeline, stage, arith::RnsForm::folded);
     const bool pays = pipeline.work() >= kMinItemWork && count >= 2 * folded.wave();
-    return pays && policy_.folds(stage.formula.width()) ? folded.block_items(count) : 0;
+    return pays && policy_.folds(pipeline.shape(stage)) ? folded.block_items(count) : 0;
   }
 
   void run(backend::Job& job, backend::Worklist& work) override {
@@ -64,9 +64,9 @@ class GpuBackend final : public backend::Backend, backend::RecordHome {
     return static_cast<unsigned>(device_.ordinal() + 1) << 16 | policy_.max_rns_width;
   }
 
-  [[nodiscard]] tables::RecordForm record_form(unsigned width) const override {
-    if (policy_.uses_rns(width)) return tables::RecordForm::rns();
-    return {width * arith::kWordBits};
+  [[nodiscard]] tables::RecordForm record_form(const tables::ModulusShape& shape) const override {
+    if (policy_.uses_rns(shape)) return tables::RecordForm::rns();
+    return {shape.width * arith::kWordBits};
   }
 
   [[nodiscard]] std::shared_ptr<const Word> keep(tables::Natural records) const override {

@@ -30,12 +30,12 @@ JobRun::JobRun(const backend::Plan& plan, const Resources& resources)
 }
 
 Launcher JobRun::launcher_for(const backend::Stage& stage, const backend::Chunk& chunk) const {
-  const Launcher folded(resources_.policy, stage, RnsForm::folded);
-  if (resources_.policy.folds(stage.formula.width()) &&
+  const Launcher folded(resources_.policy, plan_.pipeline, stage, RnsForm::folded);
+  if (resources_.policy.folds(plan_.pipeline.shape(stage)) &&
       chunk.blocks_share_moduli(folded.block_items(chunk.size()))) {
     return folded;
   }
-  return {resources_.policy, stage, RnsForm::general};
+  return {resources_.policy, plan_.pipeline, stage, RnsForm::general};
 }
 
 // Never less for more items: blocks only grow, and larger blocks keep fewer slots in shared memory.
@@ -43,7 +43,8 @@ std::size_t JobRun::slot_words(std::size_t items) const {
   std::size_t words = 0;
   for (const backend::Stage& stage : plan_.pipeline.stages) {
     for (const RnsForm form : {RnsForm::folded, RnsForm::general}) {
-      words = std::max(words, Launcher(resources_.policy, stage, form).slot_words(items));
+      words = std::max(words,
+                       Launcher(resources_.policy, plan_.pipeline, stage, form).slot_words(items));
     }
   }
   return words;
@@ -56,7 +57,8 @@ std::size_t JobRun::device_words(std::size_t items) const {
 // Whole waves of the main stage, if they fit.
 std::size_t JobRun::best_chunk_size() const {
   const std::size_t wave =
-      Launcher(resources_.policy, plan_.pipeline.main_stage(), RnsForm::folded).wave();
+      Launcher(resources_.policy, plan_.pipeline, plan_.pipeline.main_stage(), RnsForm::folded)
+          .wave();
   const double waves =
       std::ceil(kMinChunkWork / (static_cast<double>(wave) * plan_.pipeline.work()));
   std::size_t items = std::min(plan_.work.all().size(), kMaxChunkItems);
@@ -132,7 +134,8 @@ void JobRun::send(InFlight& sent) {
   for (const backend::Stage& stage : plan_.pipeline.stages) {
     arith::Launch launch = chunk.launch(stage);
     launch.steps = reinterpret_cast<const arith::Step*>(device + steps);
-    launcher_for(stage, chunk).launch(resources_.device, launch, device + step_words_ + chunk.layout().end, stream);
+    launcher_for(stage, chunk)
+        .launch(resources_.device, launch, device + step_words_ + chunk.layout().end, stream);
     steps += step_words(stage);
   }
 

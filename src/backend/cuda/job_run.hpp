@@ -32,7 +32,8 @@ class JobRun {
     backend::Chunk chunk;
   };
 
-  [[nodiscard]] Launcher launcher_for(const backend::Stage& stage, const backend::Chunk& chunk) const;
+  [[nodiscard]] Launcher launcher_for(const backend::Stage& stage,
+                                      const backend::Chunk& chunk) const;
   [[nodiscard]] std::size_t slot_words(std::size_t items) const;
   [[nodiscard]] std::size_t device_words(std::size_t items) const;
   [[nodiscard]] std::size_t best_chunk_size() const;

@@ -56,8 +56,9 @@ RingPolicy::RingPolicy(const cudaDeviceProp& card, const EngineOptions& options)
   }
 }
 
-Launcher::Launcher(const RingPolicy& policy, const backend::Stage& stage, arith::RnsForm form)
-    : policy_(policy), stage_(stage), rns_(policy.uses_rns(stage.formula.width())) {
+Launcher::Launcher(const RingPolicy& policy, const backend::Pipeline& pipeline,
+                   const backend::Stage& stage, arith::RnsForm form)
+    : policy_(policy), stage_(stage), rns_(policy.uses_rns(pipeline.shape(stage))) {
   const unsigned width = stage.formula.width();
   kernel_ = rns_ ? rns_kernel_for(policy, width, form) : limb_kernel(width);
   slot_words_per_thread_ = rns_ ? rns_slot_words_per_thread(width) : limbs_per_thread(width);
@@ -108,7 +109,7 @@ void Launcher::launch(Device& device, arith::Launch launch, Word* slot_memory,
 
 // On the RNS ring, reading a table from global memory costs more than a wider window saves.
 unsigned best_window(const RingPolicy& policy, unsigned width, std::size_t lanes) {
-  if (!policy.uses_rns(width)) return width <= 32 ? 3 : 4;
+  if (width > policy.max_rns_width) return width <= 32 ? 3 : 4;
   const unsigned threads =
       rns_threads(policy, lanes, rns_kernel_for(policy, width, arith::RnsForm::folded).max_threads);
   return shared_slot_capacity(policy, width, threads) >= arith::table_slots(3) ? 3 : 2;

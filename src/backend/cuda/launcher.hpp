@@ -17,14 +17,19 @@ struct RingPolicy {
   bool may_fold;
 
   RingPolicy(const cudaDeviceProp& card, const EngineOptions& options);
-  [[nodiscard]] bool uses_rns(unsigned width) const { return width <= max_rns_width; }
-  [[nodiscard]] bool folds(unsigned width) const { return may_fold && uses_rns(width); }
+  [[nodiscard]] bool uses_rns(const tables::ModulusShape& shape) const {
+    return shape.width <= max_rns_width && !shape.few_products;
+  }
+  [[nodiscard]] bool folds(const tables::ModulusShape& shape) const {
+    return may_fold && uses_rns(shape);
+  }
 };
 
 // One stage in one form. The limb ring ignores the form.
 class Launcher {
  public:
-  Launcher(const RingPolicy& policy, const backend::Stage& stage, arith::RnsForm form);
+  Launcher(const RingPolicy& policy, const backend::Pipeline& pipeline, const backend::Stage& stage,
+           arith::RnsForm form);
 
   // The items that fill the card once.
   [[nodiscard]] std::size_t wave() const;

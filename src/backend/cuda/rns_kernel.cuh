@@ -9,6 +9,19 @@
 
 namespace residua::cuda {
 
+// Shares a range among the block's threads, Burst iterations at a time so that their loads overlap.
+template <unsigned Burst, class Body>
+__device__ __forceinline__ void share_out(unsigned first, unsigned end, Body body) {
+  unsigned i = first + threadIdx.x;
+#pragma unroll 1
+  for (; i + (Burst - 1) * blockDim.x < end; i += Burst * blockDim.x) {
+#pragma unroll
+    for (unsigned k = 0; k < Burst; ++k) body(i + k * blockDim.x);
+  }
+#pragma unroll 1
+  for (; i < end; i += blockDim.x) body(i);
+}
+
 template <class Tile, arith::RnsForm Form, unsigned MaxThreads>
 __global__ __launch_bounds__(MaxThreads,
                              1) void run_rns(const __grid_constant__ arith::Launch launch,
@@ -20,17 +33,13 @@ __global__ __launch_bounds__(MaxThreads,
   Word* const hot = reinterpret_cast<Word*>(shared);
   const unsigned first_item = blockIdx.x * (blockDim.x / 2);
 
-#pragma unroll 8
-  for (unsigned i = (kFolded ? kLayout.down / 4 : 0) + threadIdx.x; i < kLayout.hot_words / 4;
-       i += blockDim.x) {
-    shared[i] = reinterpret_cast<const uint4*>(memory.tables)[i];
-  }
+  share_out<8>(kFolded ? kLayout.down / 4 : 0, kLayout.hot_words / 4, [&](unsigned i) {
+    shared[i] = __ldg(reinterpret_cast<const uint4*>(memory.tables) + i);
+  });
   if constexpr (kFolded) {
     const Word* record = record_of(launch, {first_item, blockIdx.y});
-#pragma unroll 4
-    for (unsigned i = threadIdx.x; i < kLayout.positions * kLayout.positions; i += blockDim.x) {
-      rns::fold_block(hot, memory.tables, kLayout, record, i);
-    }
+    share_out<3>(0, kLayout.positions * kLayout.positions,
+                 [&](unsigned i) { rns::fold_block(hot, memory.tables, kLayout, record, i); });
   }
 #if __CUDA_ARCH__ >= 900
   asm volatile("fence.proxy.async.shared::cta;" ::: "memory");  // wgmma reads by another path
@@ -40,10 +49,10 @@ __global__ __launch_bounds__(MaxThreads,
   const unsigned slot_size = blockDim.x * Tile::kShare;
   const size_t block = blockIdx.y * gridDim.x + blockIdx.x;
   rns::Packet* const global_slots = reinterpret_cast<rns::Packet*>(memory.global_slots) +
-                                 block * (launch.slots - memory.shared_slots) * slot_size;
-  RnsRing<Tile, Form> ring(Tile(
-      hot, memory.tables,
-      {reinterpret_cast<rns::Packet*>(hot + kLayout.hot_words), global_slots, memory.shared_slots}));
+                                    block * (launch.slots - memory.shared_slots) * slot_size;
+  RnsRing<Tile, Form> ring(Tile(hot, memory.tables,
+                                {reinterpret_cast<rns::Packet*>(hot + kLayout.hot_words),
+                                 global_slots, memory.shared_slots}));
   typename RnsRing<Tile, Form>::Value x;
   typename RnsRing<Tile, Form>::Value y;
   execute(

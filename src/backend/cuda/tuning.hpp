@@ -19,9 +19,9 @@ constexpr RnsTuning wgmma_tuning(unsigned width, arith::RnsForm form) {
     case 16:
       return {4, 5, false};
     case 32:
-      return folded ? RnsTuning{3, 9, false} : RnsTuning{2, 5, true};
+      return {folded ? 3U : 2U, 5, true};
     case 48:
-      return {2, 7, false};
+      return {2, 7, folded};
     default:
       return folded ? RnsTuning{2, 9, false} : RnsTuning{2, 6, false};
   }

@@ -107,12 +107,18 @@ class RnsRing {
       primes[i] = second_prime(i);
       sums[i][lane] = rns::Horner::start(primes[i]);
     });
+    Word next[kBurst][kLanes];
+    const auto fetch = [&](unsigned start) {
+      for_burst([&](unsigned w, int lane) {
+        next[w][lane] = start + w < words ? sources[lane][start + w] : 0;
+      });
+    };
+    fetch(0);
     RESIDUA_ROLLED
     for (unsigned start = 0; start < kWidth; start += kBurst) {
       Word burst[kBurst][kLanes];
-      for_burst([&](unsigned w, int lane) {
-        burst[w][lane] = start + w < words ? sources[lane][start + w] : 0;
-      });
+      for_burst([&](unsigned w, int lane) { burst[w][lane] = next[w][lane]; });
+      fetch(start + kBurst);
       for_burst([&](unsigned w, int lane) {
         RESIDUA_UNROLL
         for (int i = 0; i < kShare; ++i) sums[i][lane].push(burst[w][lane], primes[i]);
@@ -137,25 +143,23 @@ class RnsRing {
       state[lane].excess += high_word(multiply_add(digits[i][lane], cold(layout().reciprocal, i)));
     });
     RESIDUA_UNROLL
-    for (ExportState& s : state) {
+    for (int lane = 0; lane < kLanes; ++lane) {
+      ExportState& s = state[lane];
+      s.quotient = record(lane)[kWidth];
       s.excess = round_excess<rns::kExportFractionBits>(low_word(tile_.sum(s.excess)));
     }
 
+    ExportColumn next = export_column(0);
     RESIDUA_ROLLED
     for (unsigned w = 0; w <= kWidth; ++w) {
-      Word cofactors[kShare];
-      RESIDUA_UNROLL
-      for (int i = 0; i < kShare; ++i) {
-        cofactors[i] = cold(layout().cofactors + w * layout().positions, i);
-      }
-      const Word negated_product = tile_.cold()[layout().negated_product + w];
+      const ExportColumn column = next;
+      next = export_column(w < kWidth ? w + 1 : w);
       RESIDUA_UNROLL
       for (int lane = 0; lane < kLanes; ++lane) {
-        const Word* n = record(lane);
         ExportState& s = state[lane];
-        const DoubleWord column = tile_.sum(s.next_partial_word(digits, lane, cofactors));
-        const Word word = s.next_word(column + DoubleWord{s.excess} * negated_product,
-                                      w < kWidth ? n[w] : 0, w == 0, n[kWidth]);
+        const DoubleWord terms = tile_.sum(s.next_partial_word(digits, lane, column.cofactors));
+        const Word word = s.next_word(multiply_add(s.excess, column.negated_product, terms),
+                                      column.modulus[lane], w == 0);
         if (w > 0 && targets[lane] != nullptr && tile_.leads(lane)) targets[lane][w - 1] = word;
       }
     }
@@ -182,7 +186,7 @@ class RnsRing {
     Word excess;               // multiples of M2 in the Chinese remainder sum
     DoubleWord partial_carry;  // of this caller's terms of that sum
     Word sum_carry;
-    Word quotient;  // of the Montgomery step
+    Word quotient;  // of the Montgomery step; -1/N until the lowest word is known
     Word step_carry;
     Word previous_modulus_word;
     Word borrow;  // of the result less N
@@ -206,11 +210,10 @@ class RnsRing {
     }
 
     // Takes the next column of x and returns the result's word one place lower.
-    RESIDUA_INLINE Word next_word(DoubleWord column, Word modulus_word, bool lowest,
-                                  Word modulus_inverse) {
+    RESIDUA_INLINE Word next_word(DoubleWord column, Word modulus_word, bool lowest) {
       const DoubleWord sum = column + modulus_word + sum_carry;
       sum_carry = high_word(sum);
-      if (lowest) quotient = low_word(sum) * modulus_inverse;
+      if (lowest) quotient *= low_word(sum);
       const DoubleWord step = DoubleWord{quotient} * modulus_word + low_word(sum) + step_carry;
       step_carry = high_word(step);
       borrow = high_word(DoubleWord{low_word(step)} - previous_modulus_word - borrow) & 1U;
@@ -222,6 +225,23 @@ class RnsRing {
       return Mask::from_bit(step_carry | (borrow ^ 1U));
     }
   };
+
+  // One word of each number that export needs, fetched a step ahead to hide the latency.
+  struct ExportColumn {
+    Word cofactors[kShare];
+    Word negated_product;
+    Word modulus[kLanes];
+  };
+
+  [[nodiscard]] RESIDUA_INLINE ExportColumn export_column(unsigned w) const {
+    ExportColumn column = {};
+    for_each([&](int i, int lane) {
+      column.cofactors[i] = cold(layout().cofactors + w * layout().positions, i);
+      column.modulus[lane] = w < kWidth ? record(lane)[w] : 0;
+    });
+    column.negated_product = tile_.cold()[layout().negated_product + w];
+    return column;
+  }
 
   static RESIDUA_INLINE void subtract_masked(Word* target, const Word* modulus, Mask mask) {
     Word borrow = 0;
@@ -275,15 +295,17 @@ class RnsRing {
   // the excess multiples of M2 is one addition.
   RESIDUA_INLINE void extend_down(Value& x) const {
     Word excess[kLanes] = {};
-    tile_.extend(layout().down, x.second, [] {}, [&](int i, int lane, rns::Halves sum) {
-      static_assert(rns::kFractionPosition == 0);
-      if (i == 0) {
-        excess[lane] =
-            tile_.from_first(round_excess<rns::kHalfBits>(sum.high + (sum.low >> rns::kHalfBits)));
-      }
-      x.first[i][lane] =
-          rns::reduce_sum<rns::kFirstPrimeBits>(sum, first_prime(i).value) + excess[lane];
-    });
+    tile_.extend(
+        layout().down, x.second, [] {},
+        [&](int i, int lane, rns::Halves sum) {
+          static_assert(rns::kFractionPosition == 0);
+          if (i == 0) {
+            excess[lane] = tile_.from_first(
+                round_excess<rns::kHalfBits>(sum.high + (sum.low >> rns::kHalfBits)));
+          }
+          x.first[i][lane] =
+              rns::reduce_sum<rns::kFirstPrimeBits>(sum, first_prime(i).value) + excess[lane];
+        });
   }
 
   template <class Operation>

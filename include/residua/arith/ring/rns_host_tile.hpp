@@ -34,7 +34,8 @@ class RnsHostTile {
   }
 
   template <class Meanwhile, class Consumer>
-  void extend(unsigned matrix, const Word (&in)[kShare][kLanes], Meanwhile meanwhile, Consumer consume) const {
+  void extend(unsigned matrix, const Word (&in)[kShare][kLanes], Meanwhile meanwhile,
+              Consumer consume) const {
     meanwhile();
     // Indexed like the words of one block of 16 rows.
     constexpr unsigned kBlockWords = 16 * kShare;
