@@ -11,16 +11,24 @@ namespace {
 
 // Waking a sleeping thread takes tens of microseconds, as long as a piece of a GPU batch's host
 // work. So a thread polls this long before it sleeps.
-constexpr std::chrono::microseconds kPollTime{200};
+constexpr std::chrono::microseconds kPollTime{250};
 
+// False if the time ran out.
 template <class Condition>
-void poll(Condition done) {
+bool poll(Condition done) {
   const auto deadline = std::chrono::steady_clock::now() + kPollTime;
-  while (!done() && std::chrono::steady_clock::now() < deadline) {
+  while (!done()) {
+    if (std::chrono::steady_clock::now() >= deadline) return false;
 #ifdef __x86_64__
     __builtin_ia32_pause();
 #endif
   }
+  return true;
+}
+
+// The pool's mutex is held for moments by many threads at once, so sleeping on it costs the most.
+void acquire(std::unique_lock<std::mutex>& lock) {
+  if (!poll([&] { return lock.try_lock(); })) lock.lock();
 }
 
 }  // namespace
@@ -76,7 +84,8 @@ void ThreadPool::for_each(std::size_t count, std::size_t grain, const Body& body
   loop.take_pieces();
   if (shared) {
     poll([&] { return loop.helpers == 0; });
-    std::unique_lock lock(mutex_);
+    std::unique_lock lock(mutex_, std::defer_lock);
+    acquire(lock);
     std::erase(loops_, &loop);
     open_loops_ = loops_.size();
     left_.wait(lock, [&] { return loop.helpers == 0; });
@@ -84,12 +93,27 @@ void ThreadPool::for_each(std::size_t count, std::size_t grain, const Body& body
   if (loop.error) std::rethrow_exception(loop.error);
 }
 
+void ThreadPool::rouse() {
+  {
+    const std::lock_guard lock(mutex_);
+    ++rousings_;
+  }
+  posted_.notify_all();
+}
+
 // Null when the pool is stopping.
 ThreadPool::Loop* ThreadPool::join_loop() {
-  poll([&] { return open_loops_ != 0; });
-  std::unique_lock lock(mutex_);
-  posted_.wait(lock, [&] { return stopping_ || !loops_.empty(); });
-  if (stopping_) return nullptr;
+  std::unique_lock lock(mutex_, std::defer_lock);
+  for (;; lock.unlock()) {
+    const bool seen = poll([&] { return open_loops_ != 0; });
+    acquire(lock);
+    // A loop that others finished first is a sign that more are coming.
+    const unsigned rousings = rousings_;
+    posted_.wait(lock,
+                 [&] { return seen || stopping_ || !loops_.empty() || rousings_ != rousings; });
+    if (stopping_) return nullptr;
+    if (!loops_.empty()) break;
+  }
   // The loop with the fewest helpers, so that a long one does not starve the others.
   Loop* loop = *std::ranges::min_element(loops_, {}, [](Loop* l) { return l->helpers.load(); });
   ++loop->helpers;
@@ -99,7 +123,8 @@ ThreadPool::Loop* ThreadPool::join_loop() {
 void ThreadPool::work() {
   while (Loop* loop = join_loop()) {
     loop->take_pieces();
-    const std::lock_guard lock(mutex_);
+    std::unique_lock lock(mutex_, std::defer_lock);
+    acquire(lock);
     std::erase(loops_, loop);
     open_loops_ = loops_.size();
     if (--loop->helpers == 0) left_.notify_all();

@@ -30,6 +30,9 @@ class ThreadPool {
   // exception. Any number of threads may call it at once.
   void for_each(std::size_t count, std::size_t grain, const Body& body);
 
+  // Wakes the workers, who then poll briefly for a loop that is about to come.
+  void rouse();
+
  private:
   struct Loop;
   void work();
@@ -42,6 +45,7 @@ class ThreadPool {
   std::vector<Loop*> loops_;
   std::atomic<std::size_t> open_loops_ = 0;
   std::vector<std::thread> workers_;
+  unsigned rousings_ = 0;
   bool stopping_ = false;
 };
 

@@ -54,7 +54,7 @@ class ExtremeOperands {
 
  public:
   explicit ExtremeOperands(const mpz_class& n)
-      : n_(n), hot_(tables_.words), ring_(Tile(hot_.data(), tables_.words.data(), nullptr)) {
+      : n_(n), hot_(tables_.words), ring_(Tile(hot_.data(), tables_.words.data(), slots_.data())) {
     tables::Modulus modulus{tables::Natural(Width), Width * arith::kWordBits, {}, {}};
     mpz_export(modulus.value.data(), nullptr, -1, sizeof(Word), 0, 0, n.get_mpz_t());
     const tables::RecordFormat format(tables::RecordForm::rns(), {Width, 0, 0});
@@ -166,6 +166,7 @@ class ExtremeOperands {
   mpz_class n_;
   std::vector<Word> hot_;
   std::vector<Word> record_;
+  std::vector<rns::Packet> slots_{Tile::kSlotPackets};
   Ring ring_;
 };
 

@@ -19,7 +19,8 @@ void run(const arith::Launch& launch) {
   const Word* tables = tables::rns_tables(Width).words.data();
 
   SecretVector<Word> hot(tables, tables + kLayout.hot_words);
-  SecretVector<arith::rns::Packet> slots(std::size_t{launch.slots} * Tile::kSlotPackets);
+  SecretVector<arith::rns::Packet> slots(std::size_t{launch.slots + arith::rns_own_slots(Form)} *
+                                         Tile::kSlotPackets);
   SecretVector<typename Ring::Value> values(2);
   SecretVector<Ring> ring(1, Ring(Tile(hot.data(), tables, slots.data())));
   for (unsigned plane = 0; plane < launch.planes; ++plane) {

@@ -1,12 +1,16 @@
 #include "backend/cuda/flight.hpp"
 
-#include <algorithm>
-
 namespace residua::cuda {
 
-Flight::Flight() { check(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking)); }
+Flight::Flight() {
+  check(cudaStreamCreateWithPriority(&stream_, cudaStreamNonBlocking, kShortPriority));
+  const cudaError_t created = cudaEventCreateWithFlags(&event_, cudaEventDisableTiming);
+  if (created != cudaSuccess) cudaStreamDestroy(stream_);
+  check(created);
+}
 
 Flight::~Flight() {
+  cudaEventDestroy(event_);
   cudaStreamDestroy(stream_);
   cudaFreeHost(host_.words);
   cudaFree(device_.words);

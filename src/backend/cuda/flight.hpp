@@ -12,6 +12,11 @@
 
 namespace residua::cuda {
 
+// Lower runs first. A chunk's main kernel yields to the short work that ends earlier chunks;
+// otherwise all the chunks in flight would finish together and leave the card idle.
+inline constexpr int kMainPriority = 0;
+inline constexpr int kShortPriority = -1;
+
 // Make and use it with its GPU current. Whoever puts secrets in the buffers wipes them.
 class Flight {
  public:
@@ -24,6 +29,8 @@ class Flight {
   void reserve(std::size_t host_words, std::size_t device_words);
 
   [[nodiscard]] cudaStream_t stream() const { return stream_; }
+  // For marking the end of the main kernel.
+  [[nodiscard]] cudaEvent_t event() const { return event_; }
   [[nodiscard]] Word* host() const { return static_cast<Word*>(host_.words); }  // pinned
   [[nodiscard]] Word* device() const { return static_cast<Word*>(device_.words); }
 
@@ -34,6 +41,7 @@ class Flight {
   };
 
   cudaStream_t stream_ = nullptr;
+  cudaEvent_t event_ = nullptr;
   Buffer host_;
   Buffer device_;
 };

@@ -134,8 +134,11 @@ void JobRun::send(InFlight& sent) {
   for (const backend::Stage& stage : plan_.pipeline.stages) {
     arith::Launch launch = chunk.launch(stage);
     launch.steps = reinterpret_cast<const arith::Step*>(device + steps);
+    const bool main = &stage == &plan_.pipeline.main_stage();
     launcher_for(stage, chunk)
-        .launch(resources_.device, launch, device + step_words_ + chunk.layout().end, stream);
+        .launch(resources_.device, launch, device + step_words_ + chunk.layout().end, stream,
+                main ? kMainPriority : kShortPriority);
+    if (main) check(cudaEventRecord(sent.flight->event(), stream));
     steps += step_words(stage);
   }
 
@@ -148,6 +151,11 @@ void JobRun::send(InFlight& sent) {
 
 void JobRun::receive_oldest() {
   InFlight& oldest = in_flight_.front();
+  if (in_flight_.size() == 1 && oldest.chunk.size() > kHostGrain) {
+    // Nothing hides the last drain, so the threads wake while the card finishes.
+    check(cudaEventSynchronize(oldest.flight->event()));
+    resources_.pool.rouse();
+  }
   check(cudaStreamSynchronize(oldest.flight->stream()));
   resources_.pool.for_each(
       oldest.chunk.size(), kHostGrain,

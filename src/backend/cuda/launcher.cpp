@@ -62,6 +62,7 @@ Launcher::Launcher(const RingPolicy& policy, const backend::Pipeline& pipeline,
   const unsigned width = stage.formula.width();
   kernel_ = rns_ ? rns_kernel_for(policy, width, form) : limb_kernel(width);
   slot_words_per_thread_ = rns_ ? rns_slot_words_per_thread(width) : limbs_per_thread(width);
+  slots_ = stage.formula.slots() + (rns_ ? arith::rns_own_slots(form) : 0);
   team_ = rns_ ? kRnsTeam : width / slot_words_per_thread_;
 }
 
@@ -78,8 +79,7 @@ Launcher::Grid Launcher::grid(std::size_t items) const {
   if (rns_) {
     grid.threads = rns_threads(policy_, items * stage_.planes, kernel_.max_threads);
     grid.shared_slots =
-        std::min(stage_.formula.slots(),
-                 shared_slot_capacity(policy_, stage_.formula.width(), grid.threads));
+        std::min(slots_, shared_slot_capacity(policy_, stage_.formula.width(), grid.threads));
   }
   grid.blocks = static_cast<unsigned>(divide_up(items * team_, grid.threads));
   return grid;
@@ -88,11 +88,11 @@ Launcher::Grid Launcher::grid(std::size_t items) const {
 std::size_t Launcher::slot_words(std::size_t items) const {
   const Grid g = grid(items);
   return std::size_t{g.blocks} * stage_.planes * g.threads * slot_words_per_thread_ *
-         (stage_.formula.slots() - g.shared_slots);
+         (slots_ - g.shared_slots);
 }
 
-void Launcher::launch(Device& device, arith::Launch launch, Word* slot_memory,
-                      cudaStream_t stream) const {
+void Launcher::launch(Device& device, arith::Launch launch, Word* slot_memory, cudaStream_t stream,
+                      int priority) const {
   const Grid g = grid(launch.items);
   KernelMemory memory{nullptr, slot_memory, g.shared_slots, team_};
   std::size_t shared_bytes = 0;
@@ -103,8 +103,12 @@ void Launcher::launch(Device& device, arith::Launch launch, Word* slot_memory,
     device.allow_all_shared_memory(kernel_.function);
   }
   void* arguments[] = {&launch, &memory};
-  check(cudaLaunchKernel(kernel_.function, dim3(g.blocks, stage_.planes), dim3(g.threads),
-                         arguments, shared_bytes, stream));
+  cudaLaunchAttribute attribute{};
+  attribute.id = cudaLaunchAttributePriority;
+  attribute.val.priority = priority;
+  const cudaLaunchConfig_t config{
+      dim3(g.blocks, stage_.planes), dim3(g.threads), shared_bytes, stream, &attribute, 1};
+  check(cudaLaunchKernelExC(&config, kernel_.function, arguments));
 }
 
 // On the RNS ring, reading a table from global memory costs more than a wider window saves.

@@ -37,7 +37,8 @@ class Launcher {
   [[nodiscard]] std::size_t block_items(std::size_t items) const;
   // The global memory that the slots of `items` items need.
   [[nodiscard]] std::size_t slot_words(std::size_t items) const;
-  void launch(Device& device, arith::Launch launch, Word* slot_memory, cudaStream_t stream) const;
+  void launch(Device& device, arith::Launch launch, Word* slot_memory, cudaStream_t stream,
+              int priority) const;
 
  private:
   struct Grid {
@@ -51,6 +52,7 @@ class Launcher {
   const backend::Stage& stage_;
   bool rns_;
   Kernel kernel_{};
+  unsigned slots_ = 0;
   unsigned team_ = 0;  // threads for each number
   unsigned slot_words_per_thread_ = 0;
 };

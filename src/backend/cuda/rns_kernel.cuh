@@ -48,8 +48,9 @@ __global__ __launch_bounds__(MaxThreads,
 
   const unsigned slot_size = blockDim.x * Tile::kShare;
   const size_t block = blockIdx.y * gridDim.x + blockIdx.x;
-  rns::Packet* const global_slots = reinterpret_cast<rns::Packet*>(memory.global_slots) +
-                                    block * (launch.slots - memory.shared_slots) * slot_size;
+  rns::Packet* const global_slots =
+      reinterpret_cast<rns::Packet*>(memory.global_slots) +
+      block * (launch.slots + rns_own_slots(Form) - memory.shared_slots) * slot_size;
   RnsRing<Tile, Form> ring(Tile(hot, memory.tables,
                                 {reinterpret_cast<rns::Packet*>(hot + kLayout.hot_words),
                                  global_slots, memory.shared_slots}));

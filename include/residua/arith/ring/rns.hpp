@@ -12,6 +12,12 @@ enum class RnsForm : std::uint8_t {
   folded,   // the lanes share a modulus, which is part of the upward matrix
 };
 
+// Slots that the ring keeps before the formula's. In the general form each lane has its own 1,
+// which is quicker to read from a slot than from scattered records.
+RESIDUA_INLINE constexpr unsigned rns_own_slots(RnsForm form) {
+  return form == RnsForm::general ? 1 : 0;
+}
+
 // A Tile is the target's way to multiply by a matrix. It provides:
 //
 // - kWidth, kLanes: the ring's width, and the numbers that one caller holds parts of.
@@ -40,7 +46,12 @@ class RnsRing {
   // In the folded form, the tile's upward matrix must have been folded from the same record.
   RESIDUA_INLINE void bind(const Lanes<const Word*, kLanes>& records) {
     records_ = records;
-    if constexpr (kGeneral) read_pairs(modulus_, [&](int lane) { return record_value(lane, 0); });
+    if constexpr (kGeneral) {
+      Value one;
+      constant(one, kConstantOne);
+      store(own_one(), one);
+      read_pairs(modulus_, [&](int lane) { return record_value(lane, 0); });
+    }
   }
 
   RESIDUA_INLINE void constant(Value& x, unsigned index) const {
@@ -51,16 +62,14 @@ class RnsRing {
     read_pairs(x, [&](int) { return tile_.cold() + layout().exit_factor; });
   }
 
-  RESIDUA_INLINE void load(Value& x, Slot slot) const {
-    read_packets<0, kPackets>(slot, [&](int w, Word stored) { word(x, w) = stored; });
-  }
+  RESIDUA_INLINE void load(Value& x, Slot slot) const { load_packets<0, kPackets>(x, slot); }
 
   RESIDUA_INLINE void select(Value& x, Slot slot, const Lanes<Mask, kLanes>& masks) const {
     select_packets<0, kPackets>(x, slot, masks);
   }
 
   RESIDUA_INLINE void store(Slot slot, const Value& x) const {
-    rns::Packet* packets = tile_.slot(slot);
+    rns::Packet* packets = packets_of(slot);
     RESIDUA_UNROLL
     for (int i = 0; i < kPackets; ++i) {
       packets[Tile::slot_offset(i)] = {
@@ -86,15 +95,9 @@ class RnsRing {
                                      const Lanes<Word, kLanes>& digits) const {
     constexpr int kSecondOnly = kPackets / 2;
     Value y;
-    constant(y, kConstantOne);
-    for_each_entry(table, entries, digits, [&](Slot slot, const Lanes<Mask, kLanes>& masks) {
-      select_packets<kSecondOnly, kPackets>(y, slot, masks);
-    });
-    multiply(x, y, [&] {
-      for_each_entry(table, entries, digits, [&](Slot slot, const Lanes<Mask, kLanes>& masks) {
-        select_packets<0, kSecondOnly>(y, slot, masks);
-      });
-    });
+    if constexpr (!kGeneral) constant(y, kConstantOne);
+    scan_packets<kSecondOnly, kPackets>(y, table, entries, digits);
+    multiply(x, y, [&] { scan_packets<0, kSecondOnly>(y, table, entries, digits); });
   }
 
   RESIDUA_INLINE void square(Value& x) const { multiply(x, x); }
@@ -180,6 +183,9 @@ class RnsRing {
   static constexpr unsigned kBurst = 4;
 
   static RESIDUA_INLINE constexpr rns::Layout layout() { return rns::Layout(kWidth); }
+
+  // One before slot 0.
+  static RESIDUA_INLINE Slot own_one() { return {~0U}; }
 
   // The carries of one number's way out.
   struct ExportState {
@@ -349,6 +355,24 @@ class RnsRing {
     }
   }
 
+  [[nodiscard]] RESIDUA_INLINE rns::Packet* packets_of(Slot slot) const {
+    return tile_.slot({slot.index + rns_own_slots(Form)});
+  }
+
+  template <int First, int End>
+  RESIDUA_INLINE void scan_packets(Value& y, Slot table, unsigned entries,
+                                   const Lanes<Word, kLanes>& digits) const {
+    if constexpr (kGeneral) load_packets<First, End>(y, own_one());
+    for_each_entry(table, entries, digits, [&](Slot slot, const Lanes<Mask, kLanes>& masks) {
+      select_packets<First, End>(y, slot, masks);
+    });
+  }
+
+  template <int First, int End>
+  RESIDUA_INLINE void load_packets(Value& x, Slot slot) const {
+    read_packets<First, End>(slot, [&](int w, Word stored) { word(x, w) = stored; });
+  }
+
   template <int First, int End>
   RESIDUA_INLINE void select_packets(Value& x, Slot slot, const Lanes<Mask, kLanes>& masks) const {
     read_packets<First, End>(slot, [&](int w, Word stored) {
@@ -358,7 +382,7 @@ class RnsRing {
 
   template <int First, int End, class Body>
   RESIDUA_INLINE void read_packets(Slot slot, Body body) const {
-    const rns::Packet* packets = tile_.slot(slot);
+    const rns::Packet* packets = packets_of(slot);
     RESIDUA_UNROLL
     for (int i = First; i < End; ++i) {
       const rns::Packet packet = packets[Tile::slot_offset(i)];
