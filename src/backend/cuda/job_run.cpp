@@ -11,11 +11,11 @@ using arith::RnsForm;
 using backend::ChunkLayout;
 
 constexpr std::size_t kMaxInFlight = 4;
-// About a millisecond of an H100, which dwarfs the cost of launching a chunk.
-constexpr double kMinChunkWork = 1e10;
+// About two milliseconds of an H100, which dwarfs the cost of launching a chunk.
+constexpr double kMinChunkWork = 2e10;
 constexpr std::size_t kMaxChunkItems = std::size_t{1} << 17;
 // Rows that a host thread takes at a time.
-constexpr std::size_t kHostGrain = 128;
+constexpr std::size_t kHostGrain = 64;
 
 std::size_t step_words(const backend::Stage& stage) {
   return ChunkLayout::aligned(stage.formula.steps().size() * sizeof(arith::Step) / sizeof(Word));
@@ -38,7 +38,6 @@ Launcher JobRun::launcher_for(const backend::Stage& stage, const backend::Chunk&
   return {resources_.policy, plan_.pipeline, stage, RnsForm::general};
 }
 
-// Never less for more items: blocks only grow, and larger blocks keep fewer slots in shared memory.
 std::size_t JobRun::slot_words(std::size_t items) const {
   std::size_t words = 0;
   for (const backend::Stage& stage : plan_.pipeline.stages) {

@@ -87,8 +87,8 @@ Launcher::Grid Launcher::grid(std::size_t items) const {
 
 std::size_t Launcher::slot_words(std::size_t items) const {
   const Grid g = grid(items);
-  return std::size_t{g.blocks} * stage_.planes * g.threads * slot_words_per_thread_ *
-         (slots_ - g.shared_slots);
+  const std::size_t threads = items * team_ + kernel_.max_threads;  // covers a last partial block
+  return threads * stage_.planes * slot_words_per_thread_ * (slots_ - g.shared_slots);
 }
 
 void Launcher::launch(Device& device, arith::Launch launch, Word* slot_memory, cudaStream_t stream,

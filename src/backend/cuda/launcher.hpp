@@ -35,7 +35,7 @@ class Launcher {
   [[nodiscard]] std::size_t wave() const;
   // The items of one block, in a launch of `items`.
   [[nodiscard]] std::size_t block_items(std::size_t items) const;
-  // The global memory that the slots of `items` items need.
+  // Global memory that is enough for the slots of `items` items, or of fewer.
   [[nodiscard]] std::size_t slot_words(std::size_t items) const;
   void launch(Device& device, arith::Launch launch, Word* slot_memory, cudaStream_t stream,
               int priority) const;
