@@ -53,12 +53,9 @@ Stage blinded_power(const KeyGroup& keys, unsigned window) {
 
 Stage recombination(const KeyShape& shape) {
   Formula f(shape.modulus_width);
-  const Slot sum = f.allocate();
-  for (unsigned i = 0; i < shape.primes; ++i) {
-    if (i > 0) f.store(sum);
+  arith::add_up(f, shape.primes, f.allocate(), [&](unsigned i) {
     f.read({kResidueColumn, i * shape.prime_width, shape.prime_width}, Factor{i});
-    if (i > 0) f.add(sum);
-  }
+  });
   f.write(whole(kResultColumn, shape));
   return {std::move(f), kModulusIndex, 1};
 }

@@ -1,8 +1,11 @@
 // Awkward keys and awkward blocks, on every back end.
+#include <algorithm>
 #include <string>
 #include <vector>
 
 #include "rsa/fixture.hpp"
+#include "rsa/formulas.hpp"
+#include "rsa/key_data.hpp"
 #include "rsa/openssl_peer.hpp"
 
 namespace residua::test {
@@ -127,6 +130,49 @@ TEST_P(KeyShapes, MoreThanTwoPrimes) {
   check(rsa_key_with_primes({256, 256, 256, 256, 257}));
   // OpenSSL loads this key but cannot use it.
   check_raw(rsa_key_with_primes({160, 160, 160, 160, 160, 160, 160}));
+}
+
+// Its modulus is 24 times as wide as its primes' ring, so it is read in 24 pieces.
+const RsaKey& key_of_many_primes() {
+  static const RsaKey key([] {
+    std::vector<mpz_class> primes{prime_near(two_to(200), 2)};
+    while (primes.size() < 21) primes.push_back(prime_near(primes.back() + 1, 2));
+    return rsa_numbers(primes, 65537);
+  }());
+  return key;
+}
+
+TEST_P(KeyShapes, ManySmallPrimes) { check_raw(key_of_many_primes()); }
+
+// The most terms that any sum in the formula combines.
+unsigned longest_sum(const arith::Formula& formula) {
+  std::vector<unsigned> slots(formula.slots());
+  unsigned x = 1;
+  unsigned longest = 1;
+  for (const arith::Step step : formula.steps()) {
+    if (step.squarings() > 0) x = 1;
+    if (step.op() == arith::Op::store) {
+      slots[step.slot()] = x;
+    } else if (step.op() == arith::Op::load || step.op() == arith::Op::select) {
+      x = slots[step.slot()];
+    } else if (step.op() == arith::Op::add || step.op() == arith::Op::subtract) {
+      x += slots[step.slot()];
+    } else if (step.op() != arith::Op::nothing) {
+      x = 1;
+    }
+    longest = std::max(longest, x);
+  }
+  return longest;
+}
+
+// The RNS ring's bounds are proved only for these, and random operands would not show a breach.
+TEST(Formulas, SumsAreShortForAnyNumberOfPrimes) {
+  const rsa::PrivateKeyData& key = key_of_many_primes().private_key.data();
+  const rsa::KeyGroup group(key.public_key.data().numbers, key.primes);
+  ASSERT_GT(group.shape.pieces(), arith::kMaxSumTerms);
+  for (const backend::Stage& stage : rsa::private_pipeline(group, 2).stages) {
+    EXPECT_LE(longest_sum(stage.formula), arith::kMaxSumTerms);
+  }
 }
 
 TEST_P(KeyShapes, AnyPublicExponent) {

@@ -114,14 +114,31 @@ class Formula {
   std::vector<Step> steps_;
 };
 
-// x = source, which may be wider than the ring. Factor i must be 2^(32 width i).
+// x = the sum of `count` products, where term(i) leaves the i-th in x. However many there are, the
+// result counts as at most kMaxSumTerms / 2 terms, as a product with 1 makes a long sum one term.
+template <class Term>
+void add_up(Formula& f, unsigned count, Slot scratch, Term term) {
+  term(0U);
+  for (unsigned i = 1, terms = 1; i < count; ++i, ++terms) {
+    f.store(scratch);
+    if (terms == kMaxSumTerms / 2) {
+      f.set_one();
+      f.multiply(scratch);
+      f.store(scratch);
+      terms = 1;
+    }
+    term(i);
+    f.add(scratch);
+  }
+}
+
+// x = source, which may be wider than the ring, by add_up(). Factor i must be 2^(32 width i).
 inline void read_wide(Formula& f, Integer source, Slot scratch) {
-  for (unsigned done = 0, piece = 0; done < source.words; done += f.width(), ++piece) {
-    if (piece > 0) f.store(scratch);
+  add_up(f, (source.words + f.width() - 1) / f.width(), scratch, [&](unsigned piece) {
+    const unsigned done = piece * f.width();
     f.read({source.column, source.offset + done, std::min(f.width(), source.words - done)},
            Factor{piece});
-    if (piece > 0) f.add(scratch);
-  }
+  });
 }
 
 }  // namespace residua::arith
