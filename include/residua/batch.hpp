@@ -44,6 +44,7 @@ class Items {
       : source_(data), count_(count), length_(length) {}
 
   [[nodiscard]] std::size_t size() const noexcept { return count_; }
+  [[nodiscard]] bool views(const void* source) const noexcept { return source == source_; }
   Bytes operator[](std::size_t i) const {
     if (fetch_ != nullptr) return fetch_(source_, i);
     return {static_cast<const std::uint8_t*>(source_) + i * length_, length_};

@@ -48,6 +48,12 @@ std::size_t check_keys(Keys<Key> keys, std::size_t count, Check check) {
   return (longest + 7) / 8;
 }
 
+// Resetting the input would empty its items, and the empty message would be signed in their place.
+inline void reset_results(Results& results, Items input, std::size_t max_length) {
+  if (input.views(&results)) refuse_options("one Results cannot be both input and output");
+  results.reset(input.size(), max_length);
+}
+
 inline Status copy_whole_block(Bytes item, std::span<std::uint8_t> block) {
   if (item.size() != block.size()) return Status::wrong_length;
   std::ranges::copy(item, block.begin());

@@ -123,7 +123,7 @@ class Decrypter final : public ResultsCodec {
 void encrypt(const Engine& engine, Keys<PublicKey> keys, Items messages, Results& ciphertexts,
              const EncryptionOptions& options) {
   const Oaep oaep = oaep_for(options);
-  ciphertexts.reset(messages.size(), check_batch(keys, messages.size(), options, oaep));
+  reset_results(ciphertexts, messages, check_batch(keys, messages.size(), options, oaep));
   if (messages.size() == 0) return;
   Encrypter encrypter(messages, ciphertexts, options.padding, oaep);
   apply_public(engine, keys, messages.size(), encrypter, Secrecy::secret_blocks);
@@ -132,7 +132,7 @@ void encrypt(const Engine& engine, Keys<PublicKey> keys, Items messages, Results
 void decrypt(const Engine& engine, Keys<PrivateKey> keys, Items ciphertexts, Results& messages,
              const EncryptionOptions& options) {
   const Oaep oaep = oaep_for(options);
-  messages.reset(ciphertexts.size(), check_batch(keys, ciphertexts.size(), options, oaep));
+  reset_results(messages, ciphertexts, check_batch(keys, ciphertexts.size(), options, oaep));
   if (ciphertexts.size() == 0) return;
   Decrypter decrypter(keys, ciphertexts, messages, options.padding, oaep);
   apply_private(engine, keys, ciphertexts.size(), decrypter);

@@ -190,7 +190,7 @@ void sign(const Engine& engine, Keys<PrivateKey> keys, Items messages, Results& 
   const std::size_t longest = check_keys(keys, messages.size(), [&](const PublicKeyData& key) {
     Scheme(key, options).check_for_signing();
   });
-  signatures.reset(messages.size(), longest);
+  reset_results(signatures, messages, longest);
   if (messages.size() == 0) return;
   Signer signer(keys, messages, signatures, options);
   apply_private(engine, keys, messages.size(), signer);

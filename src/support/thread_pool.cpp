@@ -4,7 +4,14 @@
 
 #include <algorithm>
 #include <chrono>
+#include <condition_variable>
 #include <exception>
+#include <memory>
+#include <mutex>
+#include <thread>
+#include <vector>
+
+#include "support/fork.hpp"
 
 namespace residua {
 namespace {
@@ -31,18 +38,10 @@ void acquire(std::unique_lock<std::mutex>& lock) {
   if (!poll([&] { return lock.try_lock(); })) lock.lock();
 }
 
-}  // namespace
-
-unsigned available_cores() {
-  cpu_set_t set;
-  if (sched_getaffinity(0, sizeof set, &set) == 0) return static_cast<unsigned>(CPU_COUNT(&set));
-  return std::max(1U, std::thread::hardware_concurrency());
-}
-
-struct ThreadPool::Loop {
+struct Loop {
   std::size_t count;
   std::size_t grain;
-  const Body& body;
+  const ThreadPool::Body& body;
   std::atomic<std::size_t> next = 0;
   std::atomic<unsigned> helpers = 0;  // changed under the pool's mutex
   std::atomic<bool> failed = false;
@@ -60,7 +59,44 @@ struct ThreadPool::Loop {
   }
 };
 
-ThreadPool::~ThreadPool() {
+}  // namespace
+
+unsigned available_cores() {
+  cpu_set_t set;
+  if (sched_getaffinity(0, sizeof set, &set) == 0) return static_cast<unsigned>(CPU_COUNT(&set));
+  return std::max(1U, std::thread::hardware_concurrency());
+}
+
+// The workers of one process.
+class ThreadPool::Crew {
+ public:
+  Crew() = default;
+  Crew(const Crew&) = delete;
+  Crew& operator=(const Crew&) = delete;
+  ~Crew();
+
+  // False in a forked child, where the threads are gone and the locks are as they left them. Such a
+  // crew can be neither used nor destroyed.
+  [[nodiscard]] bool exists() const { return birthplace_.is_this_process(); }
+  void run(Loop& loop, unsigned threads);
+  void rouse();
+
+ private:
+  void work();
+  Loop* join_loop();
+
+  Birthplace birthplace_;
+  std::mutex mutex_;
+  std::condition_variable posted_;
+  std::condition_variable left_;
+  std::vector<Loop*> loops_;
+  std::atomic<std::size_t> open_loops_ = 0;
+  std::vector<std::thread> workers_;
+  unsigned rousings_ = 0;
+  bool stopping_ = false;
+};
+
+ThreadPool::Crew::~Crew() {
   {
     const std::lock_guard lock(mutex_);
     stopping_ = true;
@@ -69,31 +105,24 @@ ThreadPool::~ThreadPool() {
   for (std::thread& worker : workers_) worker.join();
 }
 
-void ThreadPool::for_each(std::size_t count, std::size_t grain, const Body& body) {
-  Loop loop{count, grain, body};
-  const bool shared = threads_ > 1 && count > grain;
-  if (shared) {
-    {
-      const std::lock_guard lock(mutex_);
-      while (workers_.size() + 1 < threads_) workers_.emplace_back([this] { work(); });
-      loops_.push_back(&loop);
-      open_loops_ = loops_.size();
-    }
-    posted_.notify_all();
-  }
-  loop.take_pieces();
-  if (shared) {
-    poll([&] { return loop.helpers == 0; });
-    std::unique_lock lock(mutex_, std::defer_lock);
-    acquire(lock);
-    std::erase(loops_, &loop);
+void ThreadPool::Crew::run(Loop& loop, unsigned threads) {
+  {
+    const std::lock_guard lock(mutex_);
+    while (workers_.size() + 1 < threads) workers_.emplace_back([this] { work(); });
+    loops_.push_back(&loop);
     open_loops_ = loops_.size();
-    left_.wait(lock, [&] { return loop.helpers == 0; });
   }
-  if (loop.error) std::rethrow_exception(loop.error);
+  posted_.notify_all();
+  loop.take_pieces();
+  poll([&] { return loop.helpers == 0; });
+  std::unique_lock lock(mutex_, std::defer_lock);
+  acquire(lock);
+  std::erase(loops_, &loop);
+  open_loops_ = loops_.size();
+  left_.wait(lock, [&] { return loop.helpers == 0; });
 }
 
-void ThreadPool::rouse() {
+void ThreadPool::Crew::rouse() {
   {
     const std::lock_guard lock(mutex_);
     ++rousings_;
@@ -102,7 +131,7 @@ void ThreadPool::rouse() {
 }
 
 // Null when the pool is stopping.
-ThreadPool::Loop* ThreadPool::join_loop() {
+Loop* ThreadPool::Crew::join_loop() {
   std::unique_lock lock(mutex_, std::defer_lock);
   for (;; lock.unlock()) {
     const bool seen = poll([&] { return open_loops_ != 0; });
@@ -120,7 +149,7 @@ ThreadPool::Loop* ThreadPool::join_loop() {
   return loop;
 }
 
-void ThreadPool::work() {
+void ThreadPool::Crew::work() {
   while (Loop* loop = join_loop()) {
     loop->take_pieces();
     std::unique_lock lock(mutex_, std::defer_lock);
@@ -130,5 +159,29 @@ void ThreadPool::work() {
     if (--loop->helpers == 0) left_.notify_all();
   }
 }
+
+ThreadPool::~ThreadPool() {
+  const Crew* crew = crew_;
+  if (crew != nullptr && crew->exists()) delete crew;
+}
+
+ThreadPool::Crew& ThreadPool::crew() {
+  Crew* current = crew_;
+  if (current != nullptr && current->exists()) return *current;
+  auto fresh = std::make_unique<Crew>();
+  return crew_.compare_exchange_strong(current, fresh.get()) ? *fresh.release() : *current;
+}
+
+void ThreadPool::for_each(std::size_t count, std::size_t grain, const Body& body) {
+  Loop loop{count, grain, body};
+  if (threads_ > 1 && count > grain) {
+    crew().run(loop, threads_);
+  } else {
+    loop.take_pieces();
+  }
+  if (loop.error) std::rethrow_exception(loop.error);
+}
+
+void ThreadPool::rouse() { crew().rouse(); }
 
 }  // namespace residua

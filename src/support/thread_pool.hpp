@@ -2,12 +2,8 @@
 #pragma once
 
 #include <atomic>
-#include <condition_variable>
 #include <cstddef>
 #include <functional>
-#include <mutex>
-#include <thread>
-#include <vector>
 
 namespace residua {
 
@@ -18,7 +14,8 @@ class ThreadPool {
  public:
   using Body = std::function<void(std::size_t first, std::size_t count)>;
 
-  // `threads` counts the caller. Workers start with the first loop that has several pieces.
+  // `threads` counts the caller. Workers start with the first loop that has several pieces. A
+  // forked child starts its own.
   explicit ThreadPool(unsigned threads) : threads_(threads) {}
   ThreadPool(const ThreadPool&) = delete;
   ThreadPool& operator=(const ThreadPool&) = delete;
@@ -34,19 +31,11 @@ class ThreadPool {
   void rouse();
 
  private:
-  struct Loop;
-  void work();
-  Loop* join_loop();
+  class Crew;
+  Crew& crew();
 
   unsigned threads_;
-  std::mutex mutex_;
-  std::condition_variable posted_;
-  std::condition_variable left_;
-  std::vector<Loop*> loops_;
-  std::atomic<std::size_t> open_loops_ = 0;
-  std::vector<std::thread> workers_;
-  unsigned rousings_ = 0;
-  bool stopping_ = false;
+  std::atomic<Crew*> crew_ = nullptr;  // owned
 };
 
 }  // namespace residua

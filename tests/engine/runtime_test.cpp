@@ -1,6 +1,10 @@
 // The choice of device, and batches that are long, concurrent or short of memory.
+#include <sys/wait.h>
+#include <unistd.h>
+
 #include <future>
 #include <latch>
+#include <optional>
 
 #include "backend/cpu/backend.hpp"
 #include "engine/interference.hpp"
@@ -58,6 +62,28 @@ TEST_P(RuntimeTest, KeyOutlivesItsEngine) {
   const RawBatch batch({&key}, 2);
   batch.sign_and_check(Engine(GetParam().options));
   batch.sign_and_check(engine());
+}
+
+TEST_P(RuntimeTest, ForkedChildUsesAndDestroysItsParentsEngine) {
+#ifdef __SANITIZE_THREAD__
+  GTEST_SKIP() << "ThreadSanitizer allows no new threads after fork()";
+#endif
+  constexpr unsigned kSecondsBeforeHang = 120;
+  EngineOptions options = GetParam().options;
+  options.threads = 4;
+  std::optional<Engine> engine(std::in_place, options);
+  const RawBatch batch(small_keys(2), scaled(200));
+  batch.sign_and_check(*engine);
+
+  const pid_t child = fork();
+  ASSERT_GE(child, 0);
+  if (child == 0) alarm(kSecondsBeforeHang);
+  batch.sign_and_check(*engine);
+  engine.reset();
+  if (child == 0) _exit(HasFailure() ? 1 : 0);
+  int status = -1;
+  waitpid(child, &status, 0);
+  EXPECT_EQ(status, 0);
 }
 
 INSTANTIATE_TEST_SUITE_P(All, RuntimeTest, testing::ValuesIn(all_backends()), backend_name);
@@ -126,6 +152,17 @@ TEST(Runtime, AutoWakesAGpuOnlyWhenItPays) {
   EXPECT_EQ(engine.counters().gpu_items, 200U);
   tiny.sign_and_check(engine);
   EXPECT_EQ(engine.counters().gpu_items, 200U);
+}
+
+TEST(Runtime, ResultsAsBothInputAndOutputAreRefusedAndKept) {
+  const Engine engine(on_device("cpu"));
+  const RsaKey& key = rsa_key(1024);
+  const RawBatch batch({&key}, 2);
+  Results results = batch.sign(engine);
+  EXPECT_THROW(rsa::sign(engine, key.private_key, results, results), Error);
+  EXPECT_THROW(rsa::encrypt(engine, key.public_key, results, results), Error);
+  EXPECT_THROW(rsa::decrypt(engine, key.private_key, results, results), Error);
+  batch.expect_right(results);
 }
 
 TEST(Runtime, BadOptionsAreNamed) {

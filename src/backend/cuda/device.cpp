@@ -110,6 +110,7 @@ std::shared_ptr<const Word> Device::upload_secret(std::span<const Word> words) {
 // Copies zeros, since a memset would queue behind other callers' kernels. Errors mean that the
 // context is gone, and its memory with it.
 void Device::release_secret(Word* words, std::size_t bytes) noexcept {
+  if (!birthplace_.is_this_process()) return;  // the parent still uses them
   const DeviceScope scope(ordinal_);
   const std::lock_guard lock(mutex_);
   for (std::size_t done = 0; done < bytes; done += kBounceBytes) {

@@ -11,6 +11,7 @@
 #include <set>
 
 #include "backend/backend.hpp"
+#include "support/fork.hpp"
 
 namespace residua::cuda {
 
@@ -49,8 +50,9 @@ class Device {
   [[nodiscard]] int ordinal() const { return ordinal_; }
   [[nodiscard]] const cudaDeviceProp& properties() const { return properties_; }
 
-  // After a fault in a kernel, the driver refuses all further work from the process.
-  [[nodiscard]] bool broken() const { return broken_; }
+  // After a fault in a kernel, the driver refuses all further work from the process. A forked
+  // child has no context, and must not touch its parent's pinned buffers.
+  [[nodiscard]] bool broken() const { return broken_ || !birthplace_.is_this_process(); }
   void note_error();
 
   const Word* rns_tables(unsigned width);
@@ -65,6 +67,7 @@ class Device {
 
   int ordinal_;
   cudaDeviceProp properties_{};
+  Birthplace birthplace_;
   std::atomic<bool> broken_ = false;
 
   std::mutex mutex_;
