@@ -9,7 +9,7 @@
 namespace residua::backend {
 namespace {
 
-constexpr std::size_t kPointerWords = sizeof(const Word*) / sizeof(Word);
+constexpr std::size_t kPointerWords = sizeof(std::uintptr_t) / sizeof(Word);
 
 arith::Column column_at(Word* base, const ColumnSpec& spec) {
   return {base, spec.row_words(), spec.planes > 1 ? spec.words : 0};

@@ -41,7 +41,9 @@ struct KeyShape {
   bool operator==(const KeyShape&) const = default;
 
   // The pieces in which a prime's ring reads a number as wide as the modulus.
-  [[nodiscard]] unsigned pieces() const { return (modulus_width + prime_width - 1) / prime_width; }
+  [[nodiscard]] unsigned pieces() const {
+    return prime_width == 0 ? 0 : (modulus_width + prime_width - 1) / prime_width;
+  }
   [[nodiscard]] std::vector<tables::ModulusShape> moduli() const;
 };
 

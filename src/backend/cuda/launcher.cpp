@@ -43,7 +43,6 @@ unsigned shared_slot_capacity(const RingPolicy& policy, unsigned width, unsigned
 RingPolicy::RingPolicy(const cudaDeviceProp& card, const EngineOptions& options)
     : multiprocessors(static_cast<unsigned>(card.multiProcessorCount)),
       shared_bytes(card.sharedMemPerBlockOptin),
-      max_rns_width(0),
       wgmma(card.major == 9 && card.minor == 0 &&
             options.matrix_primitive == MatrixPrimitive::automatic),
       may_fold(options.gpu_ring == GpuRing::automatic) {
@@ -94,7 +93,8 @@ std::size_t Launcher::slot_words(std::size_t items) const {
 void Launcher::launch(Device& device, arith::Launch launch, Word* slot_memory, cudaStream_t stream,
                       int priority) const {
   const Grid g = grid(launch.items);
-  KernelMemory memory{nullptr, slot_memory, g.shared_slots, team_};
+  KernelMemory memory{nullptr, nullptr, g.shared_slots, team_};
+  memory.global_slots = slot_memory;
   std::size_t shared_bytes = 0;
   if (rns_) {
     memory.tables = device.rns_tables(launch.width);

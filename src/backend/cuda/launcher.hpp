@@ -11,8 +11,8 @@ namespace residua::cuda {
 // What a card and the engine's options allow.
 struct RingPolicy {
   unsigned multiprocessors;
-  std::size_t shared_bytes;  // for a block
-  unsigned max_rns_width;    // 0: limbs only
+  std::size_t shared_bytes;    // for a block
+  unsigned max_rns_width = 0;  // 0: limbs only
   bool wgmma;
   bool may_fold;
 

@@ -103,6 +103,33 @@ RESIDUA_INLINE void scan_table(R& ring, typename R::Value& x, Step step,
   }
 }
 
+// A step that uses the multiplier.
+template <Ring R>
+RESIDUA_INLINE void multiply_step(R& ring, typename R::Value& x, typename R::Value& y, Step step,
+                                  const Operands<R::kLanes>& operands) {
+  const Op op = step.op();
+  constexpr bool kMultipliesEntries = requires { &R::multiply_entry; };
+  if constexpr (kMultipliesEntries) {
+    if (op == Op::multiply_select) {
+      ring.multiply_entry(x, Slot{step.slot()}, step.entries(), operands.digits(step));
+      return;
+    }
+  }
+  if (!kMultipliesEntries && op == Op::multiply_select) {
+    ring.constant(y, kConstantOne);
+    scan_table(ring, y, step, operands.digits(step));
+  } else if (op == Op::multiply) {
+    ring.load(y, Slot{step.slot()});
+  } else if (op == Op::read) {
+    ring.import_integer(y, operands.sources(step.column(), step.position()), step.size());
+    ring.constant(x, kConstantOne + 1 + step.slot());
+  } else {
+    ring.exit_factor(y);
+  }
+  ring.multiply(x, y);
+  if (op == Op::write) ring.export_integer(operands.targets(step.column(), step.position()), x);
+}
+
 // x and y are the caller's, so that it can wipe them.
 template <Ring R>
 RESIDUA_INLINE void execute(R& ring, typename R::Value& x, typename R::Value& y,
@@ -123,27 +150,8 @@ RESIDUA_INLINE void execute(R& ring, typename R::Value& x, typename R::Value& y,
     RESIDUA_ROLLED
     for (unsigned i = 0; i < step.squarings(); ++i) ring.square(x);
 
-    constexpr bool kMultipliesEntries = requires { &R::multiply_entry; };
-    if constexpr (kMultipliesEntries) {
-      if (op == Op::multiply_select) {
-        ring.multiply_entry(x, slot, step.entries(), operands.digits(step));
-        continue;
-      }
-    }
     if (op >= Op::multiply) {
-      if (!kMultipliesEntries && op == Op::multiply_select) {
-        ring.constant(y, kConstantOne);
-        scan_table(ring, y, step, operands.digits(step));
-      } else if (op == Op::multiply) {
-        ring.load(y, slot);
-      } else if (op == Op::read) {
-        ring.import_integer(y, operands.sources(step.column(), step.position()), step.size());
-        ring.constant(x, kConstantOne + 1 + step.slot());
-      } else {
-        ring.exit_factor(y);
-      }
-      ring.multiply(x, y);
-      if (op == Op::write) ring.export_integer(operands.targets(step.column(), step.position()), x);
+      multiply_step(ring, x, y, step, operands);
     } else if (op == Op::store) {
       ring.store(slot, x);
     } else if (op == Op::load) {
