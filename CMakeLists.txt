@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(residua VERSION 0.1.0 DESCRIPTION "Batched modular arithmetic and RSA" LANGUAGES CXX)
+project(residua VERSION 0.1.0 DESCRIPTION "Batched modular arithmetic, RSA and factoring" LANGUAGES CXX)
 
 option(RESIDUA_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 
@@ -9,6 +9,7 @@ include(cmake/cuda.cmake)
 
 find_package(OpenSSL 3.0 REQUIRED COMPONENTS Crypto)
 find_package(Threads REQUIRED)
+include(cmake/number_libraries.cmake)
 
 add_library(residua STATIC)
 add_library(residua::residua ALIAS residua)
@@ -17,13 +18,13 @@ target_include_directories(residua
   PRIVATE src)
 target_compile_features(residua PUBLIC cxx_std_20)
 target_compile_definitions(residua PRIVATE RESIDUA_VERSION="${PROJECT_VERSION}")
-target_link_libraries(residua PRIVATE OpenSSL::Crypto Threads::Threads)
+target_link_libraries(residua PRIVATE OpenSSL::Crypto Threads::Threads residua::number_libraries)
 if(RESIDUA_CUDA)
   target_compile_definitions(residua PRIVATE RESIDUA_CUDA)
   target_link_libraries(residua PRIVATE CUDA::cudart_static)
 endif()
 
-foreach(part support hash tables backend engine rsa)
+foreach(part support hash tables backend engine rsa expression ecm libecm factor)
   add_subdirectory(src/${part})
 endforeach()
 add_subdirectory(apps/cli)

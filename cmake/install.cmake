@@ -13,6 +13,7 @@ configure_file(cmake/residua-config.cmake.in residua-config.cmake @ONLY)
 write_basic_package_version_file(residua-config-version.cmake COMPATIBILITY SameMinorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/residua-config.cmake
               ${PROJECT_BINARY_DIR}/residua-config-version.cmake
+              cmake/number_libraries.cmake
         DESTINATION ${package_dir})
 
 # The library is static, so what it links is part of Libs.

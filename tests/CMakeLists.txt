@@ -1,16 +1,12 @@
 find_package(GTest REQUIRED)
 find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
-find_path(GMPXX_INCLUDE_DIR gmpxx.h REQUIRED)
-find_library(GMPXX_LIBRARY gmpxx REQUIRED)
-find_library(GMP_LIBRARY gmp REQUIRED)
 
 # What every test executable shares, `main` included.
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(residua_test_support STATIC ${support_sources})
 target_include_directories(residua_test_support PUBLIC ${PROJECT_SOURCE_DIR}/src .)
-target_include_directories(residua_test_support SYSTEM PUBLIC ${GMPXX_INCLUDE_DIR})
 target_link_libraries(residua_test_support
-  PUBLIC residua GTest::gtest OpenSSL::Crypto ${GMPXX_LIBRARY} ${GMP_LIBRARY})
+  PUBLIC residua GTest::gtest OpenSSL::Crypto residua::number_libraries)
 
 # After a run, CTest lists what each test skipped.
 set(skip_reports ${PROJECT_BINARY_DIR}/skipped)

@@ -5,9 +5,11 @@
 build_packages=(
   g++:c++ cmake:cmake ninja-build:ninja pkgconf:pkg-config python3:python3 openssl:openssl
   libcli11-dev:include/CLI/CLI.hpp
+  libecm-dev:include/ecm.h
   libfmt-dev:include/fmt/format.h
   libgmp-dev:include/gmpxx.h
   libgtest-dev:include/gtest/gtest.h
+  libprimesieve-dev:include/primesieve.h
   libsimdjson-dev:include/simdjson.h
   libssl-dev:include/openssl/evp.h
 )

@@ -45,5 +45,5 @@ add_executable(residua_cli
   pipeline/whole_files.cpp)
 set_target_properties(residua_cli PROPERTIES OUTPUT_NAME residua)
 target_link_libraries(residua_cli
-  PRIVATE residua_cli_io CLI11::CLI11 OpenSSL::Crypto Threads::Threads)
+  PRIVATE residua_cli_io CLI11::CLI11 OpenSSL::Crypto Threads::Threads residua::number_libraries)
 install(TARGETS residua_cli)

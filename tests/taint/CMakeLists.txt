@@ -28,8 +28,8 @@ if(RESIDUA_VALGRIND AND RESIDUA_VALGRIND_INCLUDE_DIR)
   target_compile_definitions(taint_compiled PRIVATE RESIDUA_LEAK_STATUS=${leak_status})
   target_include_directories(taint_compiled PRIVATE ${PROJECT_SOURCE_DIR}/src ..)
   target_include_directories(taint_compiled SYSTEM
-    PRIVATE ${RESIDUA_VALGRIND_INCLUDE_DIR} ${GMPXX_INCLUDE_DIR})
-  target_link_libraries(taint_compiled PRIVATE residua ${GMP_LIBRARY})
+    PRIVATE ${RESIDUA_VALGRIND_INCLUDE_DIR} ${RESIDUA_gmpxx_INCLUDE_DIR})
+  target_link_libraries(taint_compiled PRIVATE residua ${RESIDUA_gmp_LIBRARY})
   add_test(NAME taint_compiled
     COMMAND ${RESIDUA_VALGRIND} --quiet --error-exitcode=${leak_status} $<TARGET_FILE:taint_compiled>)
 else()
@@ -70,7 +70,7 @@ foreach(source IN LISTS sources cases)
     COMMAND ${CMAKE_CXX_COMPILER_LAUNCHER} ${RESIDUA_CLANG} ${own_flags} ${msan_flags}
             -DRESIDUA_LEAK_STATUS=${leak_status} -I${PROJECT_SOURCE_DIR}/include
             -I${PROJECT_SOURCE_DIR}/src -I${PROJECT_SOURCE_DIR}/tests
-            -idirafter ${OPENSSL_INCLUDE_DIR} -idirafter ${GMPXX_INCLUDE_DIR}
+            -idirafter ${OPENSSL_INCLUDE_DIR} -idirafter ${RESIDUA_gmpxx_INCLUDE_DIR}
             -MD -MF ${object}.d -c ${source} -o ${object}
     DEPENDS ${source} DEPFILE ${object}.d COMMENT "Building ${name} for MemorySanitizer" VERBATIM)
   list(APPEND objects ${object})
@@ -80,7 +80,7 @@ endforeach()
 set(program ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/taint)
 add_custom_command(OUTPUT ${program}
   COMMAND ${RESIDUA_CLANG} -fsanitize=memory -Wl,--gc-sections ${objects}
-          ${OPENSSL_CRYPTO_LIBRARY} ${GMP_LIBRARY} -o ${program}
+          ${OPENSSL_CRYPTO_LIBRARY} ${RESIDUA_gmp_LIBRARY} -o ${program}
   DEPENDS ${objects} COMMENT "Linking the taint test" VERBATIM)
 add_custom_target(taint_program ALL DEPENDS ${program})
 add_test(NAME taint COMMAND ${program})

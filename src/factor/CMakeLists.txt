@@ -1,0 +1,1 @@
+target_sources(residua PRIVATE primes.cpp)
