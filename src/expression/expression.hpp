@@ -13,6 +13,10 @@ enum class Dialect : std::uint8_t {
   gmp_ecm,   // as GMP-ECM reads it
 };
 
+// A line less its // comment, and the blanks and quotes around what is left. Perhaps empty.
+std::string_view trim(std::string_view line);
+
+// Evaluates trim(text), in about a second at most. The result may be 0 or negative.
 // Throws Error(invalid_argument), naming the cause or the limit.
 mpz_class evaluate(std::string_view text, Dialect dialect);
 
