@@ -27,7 +27,7 @@ struct EngineOptions {
   GpuRing gpu_ring = GpuRing::automatic;
   MatrixPrimitive matrix_primitive = MatrixPrimitive::automatic;
   std::size_t gpu_shared_memory_limit = 0;  // bytes for a block; 0: what the card has
-  std::size_t gpu_memory_limit = 0;         // bytes of batch buffers on a GPU; 0: the default
+  std::size_t gpu_memory_limit = 0;         // bytes of batch buffers on a GPU; 0: half its memory
 };
 
 struct DeviceInfo {

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <stdexcept>
+#include <vector>
 
 #include "backend/moduli.hpp"
 #include "backend/pipeline.hpp"
@@ -43,6 +44,11 @@ class Job {
   [[nodiscard]] virtual Pipeline pipeline(const Backend& backend, std::size_t count) const = 0;
   [[nodiscard]] virtual bool shares_moduli() const = 0;
   [[nodiscard]] virtual const Moduli& moduli(std::size_t item) const = 0;
+  // Moduli that are used once travel with their items, and moduli() is never called.
+  [[nodiscard]] virtual bool has_transient_moduli() const { return false; }
+  [[nodiscard]] virtual std::vector<tables::Modulus> transient_moduli(std::size_t /*item*/) const {
+    return {};
+  }
 
   virtual Fill fill(std::size_t item, Row row) = 0;
   // False if the outputs fail their check. The item is then filled again elsewhere.
@@ -61,6 +67,19 @@ class DeviceError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+// What a long formula with many slots can count on, for one shape of modulus.
+struct Capacity {
+  // A number of items that run at once, and about how long they take for one product each.
+  struct Gear {
+    std::size_t items;
+    double seconds_per_product;
+  };
+  std::vector<Gear> gears;  // fewest items first; none if the back end cannot take the shape
+  unsigned slots = 0;       // that fit in memory in the last gear
+  unsigned fast_slots = 0;
+  bool compiles_laws = false;
+};
+
 // Safe to share between threads.
 class Backend {
  public:
@@ -71,6 +90,7 @@ class Backend {
   [[nodiscard]] virtual bool usable() const { return true; }
   // The best window for a secret power on `lanes` numbers of this width.
   [[nodiscard]] virtual unsigned window(unsigned width, std::size_t lanes) const = 0;
+  [[nodiscard]] virtual Capacity capacity(const tables::ModulusShape& shape) const = 0;
   // A batch of mixed moduli runs faster if it comes in runs of this many items that share theirs.
   // 0 if its order makes no difference.
   [[nodiscard]] virtual std::size_t run_length(const Pipeline& /*pipeline*/,

@@ -29,7 +29,9 @@ Plan::Plan(Job& planned_job, Worklist& worklist, const RecordHome& record_home, 
 }
 
 ChunkLayout::ChunkLayout(const Plan& plan, std::size_t items)
-    : end(plan.job.shares_moduli() ? 0 : aligned(items * kPointerWords)) {
+    : records_start(plan.job.shares_moduli() ? 0 : aligned(items * kPointerWords)),
+      end(records_start +
+          (plan.job.has_transient_moduli() ? aligned(items * plan.layout.words) : 0)) {
   const auto place = [&](ColumnRole role) {
     for (std::size_t i = 0; i < plan.pipeline.columns.size(); ++i) {
       if (plan.pipeline.columns[i].role != role) continue;
@@ -59,13 +61,23 @@ Chunk::Chunk(const Plan& plan, ItemRun items, Word* host, Word* device)
   }
 }
 
+Moduli::Records Chunk::own_records(std::size_t row) const {
+  if (!plan_.job.has_transient_moduli()) {
+    return plan_.job.moduli(items_[row]).records(plan_.home, plan_.layout);
+  }
+  const std::size_t start = layout_.records_start + row * plan_.layout.words;
+  const std::span records(host_ + start, plan_.layout.words);
+  std::ranges::fill(records, 0);
+  return {device_ + start, plan_.layout.encode(plan_.job.transient_moduli(items_[row]), records)};
+}
+
 void Chunk::fill(std::size_t first, std::size_t count) {
-  const bool own_records = !plan_.job.shares_moduli() && !plan_.pipeline.stages.empty();
+  const bool each_has_records = !plan_.job.shares_moduli() && !plan_.pipeline.stages.empty();
   for (std::size_t row = first; row < first + count; ++row) {
     const std::size_t item = items_[row];
     Moduli::Records records = plan_.shared_records;
-    if (own_records) {
-      records = plan_.job.moduli(item).records(plan_.home, plan_.layout);
+    if (each_has_records) {
+      records = own_records(row);
       std::memcpy(host_ + row * kPointerWords, static_cast<const void*>(&records.words),
                   sizeof records.words);
     }
@@ -102,6 +114,10 @@ void Chunk::abandon() {
 
 void Chunk::wipe_rows(std::size_t first, std::size_t count) {
   if (!plan_.pipeline.secret) return;
+  if (plan_.job.has_transient_moduli()) {
+    const std::size_t words = plan_.layout.words;
+    wipe(host_ + layout_.records_start + first * words, count * words * sizeof(Word));
+  }
   for (const arith::Column& column : host_columns_) {
     wipe(column.base + first * column.item_stride, count * column.item_stride * sizeof(Word));
   }
@@ -126,6 +142,7 @@ arith::Launch Chunk::launch(const Stage& stage) const {
       .step_count = static_cast<std::uint32_t>(stage.formula.steps().size()),
       .slots = stage.formula.slots(),
       .width = stage.formula.width(),
+      .radix_bits = format.form().radix_bits,
       .items = static_cast<std::uint32_t>(size()),
       .planes = stage.planes,
       .record_offset = plan_.layout.offsets[stage.first_modulus],

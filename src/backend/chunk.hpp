@@ -22,10 +22,11 @@ struct Plan {
   Plan(Job& planned_job, Worklist& worklist, const RecordHome& record_home, Pipeline stages);
 };
 
-// A chunk's words, in order: record pointers and inputs, outputs, scratch. Each column is one
-// array, aligned to 128 bytes if the whole is.
+// A chunk's words, in order: record pointers, transient records and inputs, outputs, scratch. Each
+// column is one array, aligned to 128 bytes if the whole is.
 struct ChunkLayout {
   std::size_t column_start[arith::kMaxColumns] = {};
+  std::size_t records_start = 0;
   std::size_t inputs_end = 0;
   std::size_t outputs_end = 0;
   std::size_t end = 0;
@@ -55,6 +56,7 @@ class Chunk {
   [[nodiscard]] arith::Launch launch(const Stage& stage) const;
 
  private:
+  [[nodiscard]] Moduli::Records own_records(std::size_t row) const;
   void wipe_rows(std::size_t first, std::size_t count);
 
   const Plan& plan_;

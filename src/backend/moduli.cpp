@@ -10,6 +10,14 @@ RecordLayout::RecordLayout(const RecordHome& home, std::span<const tables::Modul
   }
 }
 
+bool RecordLayout::encode(std::span<const tables::Modulus> moduli, std::span<Word> records) const {
+  for (std::size_t i = 0; i < moduli.size(); ++i) {
+    if (!formats[i].encode(moduli[i], records.subspan(offsets[i], formats[i].words())))
+      return false;
+  }
+  return true;
+}
+
 const Moduli::Entry* Moduli::find(unsigned home_id) const {
   const Entry* entry = newest_.load(std::memory_order_acquire);
   while (entry != nullptr && entry->home_id != home_id) entry = entry->older.get();
@@ -23,11 +31,7 @@ Moduli::Records Moduli::records(const RecordHome& home, const RecordLayout& layo
   if (const Entry* entry = find(id)) return entry->records;
 
   tables::Natural words(layout.words);
-  bool usable = true;
-  for (std::size_t i = 0; usable && i < moduli_.size(); ++i) {
-    const tables::RecordFormat& format = layout.formats[i];
-    usable = format.encode(moduli_[i], std::span(words).subspan(layout.offsets[i], format.words()));
-  }
+  const bool usable = layout.encode(moduli_, words);
   auto entry = std::make_unique<Entry>();
   entry->home_id = id;
   entry->storage = home.keep(std::move(words));

@@ -31,6 +31,8 @@ struct RecordLayout {
   unsigned words = 0;
 
   RecordLayout(const RecordHome& home, std::span<const tables::ModulusShape> shapes);
+  // `records` is `words` zeros. False if a ring cannot take its modulus.
+  [[nodiscard]] bool encode(std::span<const tables::Modulus> moduli, std::span<Word> records) const;
 };
 
 // Safe to share between threads.

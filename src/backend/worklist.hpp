@@ -39,11 +39,16 @@ class ItemRun {
 // Safe to share between threads.
 class Worklist {
  public:
-  explicit Worklist(ItemRun items) : items_(items) {}
+  explicit Worklist(ItemRun items, std::size_t takers = 1) : items_(items), takers_(takers) {}
 
   [[nodiscard]] ItemRun all() const { return items_; }
 
-  [[nodiscard]] bool exhausted() const { return taken_ >= items_.size(); }
+  // How many back ends share the list.
+  [[nodiscard]] std::size_t takers() const { return takers_; }
+  [[nodiscard]] std::size_t remaining() const {
+    return items_.size() - std::min<std::size_t>(taken_, items_.size());
+  }
+  [[nodiscard]] bool exhausted() const { return remaining() == 0; }
 
   // Empty when none are left.
   ItemRun take(std::size_t most) {
@@ -71,6 +76,7 @@ class Worklist {
 
  private:
   ItemRun items_;
+  std::size_t takers_;
   std::atomic<std::size_t> taken_ = 0;
   std::atomic<std::size_t> faults_ = 0;
   std::mutex mutex_;

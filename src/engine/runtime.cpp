@@ -93,32 +93,39 @@ Counters Runtime::counters() const {
 
 // The driver starts once the time that a GPU would have saved reaches its start-up time. However
 // the work arrives, that loses at most one start-up against knowing the future.
+std::vector<Backend*> Runtime::wake_gpus(double saved_seconds) {
+  if (placement_ == Placement::cpu ||
+      (placement_ == Placement::automatic &&
+       (forgone_seconds_ += std::max(saved_seconds, 0.0)) < kGpuStartSeconds)) {
+    return {};
+  }
+  const auto& all = gpus().backends;
+  const std::size_t start = next_gpu_++;
+  std::vector<Backend*> usable;
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    Backend* gpu = all[(start + i) % all.size()].get();
+    if (gpu->usable()) usable.push_back(gpu);
+  }
+  return usable;
+}
+
 std::vector<Backend*> Runtime::choose_gpus(const backend::Job& job, std::size_t count) {
   if (placement_ == Placement::cpu || (placement_ == Placement::automatic && count == 1)) return {};
   const backend::Pipeline pipeline = job.pipeline(*cpu_, count);
   const double work = pipeline.work() * static_cast<double>(count);
-  if (placement_ == Placement::automatic) {
-    const auto threads = static_cast<double>(std::min<std::size_t>(pool_.threads(), count));
-    const double saving = work / (cpu::work_per_second() * threads) - gpu_seconds(pipeline, work);
-    if (saving <= 0 || (forgone_seconds_ += saving) < kGpuStartSeconds) return {};
-  }
+  const auto threads = static_cast<double>(std::min<std::size_t>(pool_.threads(), count));
+  const double saving = work / (cpu::work_per_second() * threads) - gpu_seconds(pipeline, work);
+  if (placement_ == Placement::automatic && saving <= 0) return {};
 
-  const auto& all = gpus().backends;
-  const std::size_t start = next_gpu_++;
-  std::vector<Backend*> chosen;
-  for (std::size_t i = 0; i < all.size(); ++i) {
-    Backend* gpu = all[(start + i) % all.size()].get();
-    if (gpu->usable() && static_cast<double>(chosen.size()) * kWorkPerGpu <= work) {
-      chosen.push_back(gpu);
-    }
-  }
+  std::vector<Backend*> chosen = wake_gpus(saving);
+  chosen.resize(std::min(chosen.size(), static_cast<std::size_t>(work / kWorkPerGpu) + 1));
   return chosen;
 }
 
 std::vector<std::size_t> Runtime::attempt(const std::vector<Backend*>& backends, backend::Job& job,
                                           ItemRun items, std::uint64_t Counters::*finished) {
-  backend::Worklist work(items);
-  const auto run_on = [&](Backend* backend) {
+  backend::Worklist work(items, backends.size());
+  const auto work_on = [&](Backend* backend) {
     try {
       backend->run(job, work);
     } catch (const backend::DeviceError& error) {
@@ -130,9 +137,9 @@ std::vector<std::size_t> Runtime::attempt(const std::vector<Backend*>& backends,
   {
     std::vector<std::future<void>> others;  // each waits in its destructor
     for (std::size_t i = 1; i < backends.size(); ++i) {
-      others.push_back(std::async(std::launch::async, run_on, backends[i]));
+      others.push_back(std::async(std::launch::async, work_on, backends[i]));
     }
-    run_on(backends.front());
+    work_on(backends.front());
     for (std::future<void>& other : others) other.get();
   }
 
@@ -144,6 +151,10 @@ std::vector<std::size_t> Runtime::attempt(const std::vector<Backend*>& backends,
 }
 
 void Runtime::run(backend::Job& job, ItemRun items) {
+  if (!items.empty()) run_on(choose_gpus(job, items.size()), job, items);
+}
+
+void Runtime::run_on(const std::vector<Backend*>& gpus, backend::Job& job, ItemRun items) {
   std::vector<std::size_t> leftovers;
   const auto try_on = [&](const std::vector<Backend*>& backends,
                           std::uint64_t Counters::*finished) {
@@ -151,9 +162,7 @@ void Runtime::run(backend::Job& job, ItemRun items) {
     leftovers = attempt(backends, job, items, finished);
     items = ItemRun(leftovers);
   };
-  if (items.empty()) return;
-  const std::vector<Backend*> gpus = choose_gpus(job, items.size());
-  if (!gpus.empty() && !job.shares_moduli()) {
+  if (!gpus.empty() && !job.shares_moduli() && !job.has_transient_moduli()) {
     const Backend& gpu = *gpus.front();
     if (const std::size_t length = gpu.run_length(job.pipeline(gpu, items.size()), items.size())) {
       leftovers = gather_runs(job, items, length, pool_);

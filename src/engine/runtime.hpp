@@ -23,6 +23,14 @@ class Runtime {
 
   // Ends with every item finished or given up.
   void run(backend::Job& job, backend::ItemRun items);
+  // The same, for a caller that has chosen the GPUs itself. With none, the CPU does it all.
+  void run_on(const std::vector<backend::Backend*>& gpus, backend::Job& job,
+              backend::ItemRun items);
+
+  // The GPUs that may take work which would be `saved_seconds` quicker on them. None while the
+  // driver's start-up has not been repaid.
+  std::vector<backend::Backend*> wake_gpus(double saved_seconds);
+  [[nodiscard]] Placement placement() const { return placement_; }
 
   [[nodiscard]] ThreadPool& pool() { return pool_; }
   [[nodiscard]] std::vector<DeviceInfo> devices();

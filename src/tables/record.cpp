@@ -117,7 +117,12 @@ bool RecordFormat::encode(const Modulus& modulus, std::span<Word> record) const 
     if (!has_inverses(*rns, description)) return false;
   }
 
+  std::ranges::copy(modulus.integers, record.begin() + integers_offset());
   Word* next = &record[constants_offset()];
+  if (rns == nullptr && shape_.public_bits != 0) {
+    write_limb_constants_vartime(modulus, next);
+    return true;
+  }
   const auto append = [&](NaturalView value) {
     if (rns != nullptr) {
       write_residues(*rns, value, Meaning::constant, next);
@@ -131,7 +136,6 @@ bool RecordFormat::encode(const Modulus& modulus, std::span<Word> record) const 
   const Natural radix_squared = reduced(multiply(one, one));
   append(one);
   for (const Natural& factor : modulus.factors) append(reduced(multiply(factor, radix_squared)));
-  std::ranges::copy(modulus.integers, next);
   return true;
 }
 

@@ -1,5 +1,5 @@
 // Encodes a modulus and its constants as the record that a ring reads (see arith/ring/ring.hpp).
-// Constant time in everything but the modulus's length in bits.
+// Constant time in everything but the modulus's length in bits, unless the shape is public.
 #pragma once
 
 #include <span>
@@ -21,8 +21,12 @@ struct ModulusShape {
   unsigned width;
   unsigned factors;
   unsigned integer_words;
-  // An item needs only a few products, so a ring with costly conversions does not pay.
-  bool few_products = false;
+  // Keeps a GPU off the RNS ring: an item has too few products to repay its conversions, say.
+  bool limbs_only = false;
+  // If not 0, the modulus is public, and neither it nor any integer that is read has more bits. A
+  // back end may then take variable time, and use a ring cut to this length. Only such a shape may
+  // be wider than kWidths allows; its width is then a multiple of 8.
+  unsigned public_bits = 0;
 
   bool operator==(const ModulusShape&) const = default;
 };
@@ -52,6 +56,7 @@ class RecordFormat {
   [[nodiscard]] unsigned value_words() const;
   [[nodiscard]] unsigned constants_offset() const;
   [[nodiscard]] Natural radix() const;
+  void write_limb_constants_vartime(const Modulus& modulus, Word* constants) const;
 
   RecordForm form_;
   ModulusShape shape_;

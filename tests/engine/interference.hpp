@@ -60,6 +60,9 @@ class WrappedBackend final : public backend::Backend {
   [[nodiscard]] unsigned window(unsigned width, std::size_t lanes) const override {
     return inner_->window(width, lanes);
   }
+  [[nodiscard]] backend::Capacity capacity(const tables::ModulusShape& shape) const override {
+    return inner_->capacity(shape);
+  }
   void run(backend::Job& job, backend::Worklist& work) override { run_(*inner_, job, work); }
 
  private:

@@ -10,32 +10,21 @@
 namespace residua::test {
 namespace {
 
-using arith::Word;
-
-void to_words(const mpz_class& number, std::span<Word> words) {
-  ASSERT_LE(mpz_sizeinbase(number.get_mpz_t(), 2), words.size() * arith::kWordBits);
-  std::ranges::fill(words, 0);
-  mpz_export(words.data(), nullptr, -1, sizeof(Word), 0, 0, number.get_mpz_t());
-}
-
 class FormulaJob final : public backend::Job {
  public:
   FormulaJob(const arith::Formula& formula, FormulaIo io, const Numbers& moduli,
              const std::vector<Numbers>& operands)
-      : results(operands.size()), formula_(formula), io_(io), operands_(operands) {
-    for (const mpz_class& n : moduli) {
-      tables::Modulus modulus{tables::Natural(io.width),
-                              static_cast<unsigned>(mpz_sizeinbase(n.get_mpz_t(), 2)),
-                              {tables::Natural{1}},
-                              {}};
-      to_words(n, modulus.value);
-      moduli_.emplace_back(std::vector{modulus});
-    }
+      : results(operands.size()),
+        formula_(formula),
+        io_(io),
+        numbers_(moduli),
+        operands_(operands) {
+    for (const mpz_class& n : moduli) moduli_.emplace_back(described(n));
   }
 
   [[nodiscard]] backend::Pipeline pipeline(const backend::Backend& /*backend*/,
                                            std::size_t /*count*/) const override {
-    return {{{io_.width, 1, 0}},
+    return {{{io_.width, 1, 0, false, io_.public_bits}},
             {{backend::ColumnRole::input, io_.operands * io_.width},
              {backend::ColumnRole::output, io_.results * io_.width}},
             {{formula_, 0, 1}}};
@@ -43,6 +32,12 @@ class FormulaJob final : public backend::Job {
   [[nodiscard]] bool shares_moduli() const override { return moduli_.size() == 1; }
   [[nodiscard]] const backend::Moduli& moduli(std::size_t item) const override {
     return moduli_[item % moduli_.size()];
+  }
+  [[nodiscard]] bool has_transient_moduli() const override {
+    return io_.public_bits != 0 && !shares_moduli();
+  }
+  [[nodiscard]] std::vector<tables::Modulus> transient_moduli(std::size_t item) const override {
+    return described(numbers_[item % numbers_.size()]);
   }
 
   backend::Fill fill(std::size_t item, backend::Row row) override {
@@ -62,19 +57,21 @@ class FormulaJob final : public backend::Job {
   std::vector<Numbers> results;
 
  private:
+  [[nodiscard]] std::vector<tables::Modulus> described(const mpz_class& n) const {
+    tables::Modulus modulus{
+        tables::Natural(io_.width), static_cast<unsigned>(bit_length(n)), {tables::Natural{1}}, {}};
+    to_words(n, modulus.value);
+    return {modulus};
+  }
+
   const arith::Formula& formula_;
   FormulaIo io_;
+  const Numbers& numbers_;
   const std::vector<Numbers>& operands_;
   std::deque<backend::Moduli> moduli_;
 };
 
 }  // namespace
-
-mpz_class from_words(std::span<const Word> words) {
-  mpz_class number;
-  mpz_import(number.get_mpz_t(), words.size(), -1, sizeof(Word), 0, 0, words.data());
-  return number;
-}
 
 std::vector<Numbers> run_formula(const Engine& engine, const arith::Formula& formula, FormulaIo io,
                                  const Numbers& moduli, const std::vector<Numbers>& operands) {

@@ -4,11 +4,11 @@
 #include <gmpxx.h>
 
 #include <random>
-#include <span>
 #include <vector>
 
 #include "residua/arith/algo/formula.hpp"
 #include "residua/engine.hpp"
+#include "support/mpz_words.hpp"
 
 namespace residua::test {
 
@@ -19,6 +19,7 @@ struct FormulaIo {
   unsigned width;
   unsigned operands;
   unsigned results;
+  unsigned public_bits = 0;  // as in ModulusShape; a mixture of public moduli is transient
 
   [[nodiscard]] arith::Integer operand(unsigned i) const { return {0, i * width, width}; }
   [[nodiscard]] arith::Integer result(unsigned i) const { return {1, i * width, width}; }
@@ -48,7 +49,5 @@ inline mpz_class mod(const mpz_class& a, const mpz_class& n) {
   mpz_mod(rest.get_mpz_t(), a.get_mpz_t(), n.get_mpz_t());
   return rest;
 }
-
-mpz_class from_words(std::span<const arith::Word> words);
 
 }  // namespace residua::test

@@ -1,7 +1,7 @@
 // Every ring against GMP, at every width.
 #include <functional>
 
-#include "residua/arith/algo/edwards.hpp"
+#include "residua/arith/algo/laws.hpp"
 #include "residua/arith/algo/power.hpp"
 #include "ring/harness.hpp"
 #include "support/backends.hpp"
@@ -30,6 +30,21 @@ mpz_class power_mod(const mpz_class& base, const mpz_class& exponent, const mpz_
   return result;
 }
 
+// Every width, then public lengths on both sides of where the rings that are cut to length change.
+std::vector<FormulaIo> every_shape(unsigned operands, unsigned results, unsigned max_width) {
+  std::vector<FormulaIo> shapes;
+  for (const unsigned width : arith::kWidths) {
+    if (width <= max_width) shapes.push_back({width, operands, results});
+  }
+  for (const unsigned bits : {64U,  84U,  85U,  102U, 103U, 116U, 148U,  180U,  212U,  213U,
+                              244U, 276U, 372U, 373U, 726U, 727U, 1246U, 2494U, 8192U, 8193U}) {
+    const unsigned room = bits <= 372 ? bits + arith::kCompactSpareBits : bits;
+    const unsigned width = bits <= 8192 ? arith::width_for_bits(room) : 264;
+    if (width <= max_width) shapes.push_back({width, operands, results, bits});
+  }
+  return shapes;
+}
+
 class RingTest : public BackendTest {
  protected:
   // Not a multiple of any ring's lanes, and more than a GPU block has.
@@ -50,9 +65,9 @@ class RingTest : public BackendTest {
 
   // With shared moduli and then a mixture, on operands that are random, carry-heavy or extreme.
   void compare(const Formula& f, FormulaIo io, const Reference& reference) {
-    SCOPED_TRACE("width and seed " + std::to_string(io.width));
-    const unsigned bits = io.width * kWordBits;
-    NumberSource source(io.width);
+    const unsigned bits = io.public_bits != 0 ? io.public_bits : io.width * kWordBits;
+    SCOPED_TRACE("bits and seed " + std::to_string(bits));
+    NumberSource source(bits);
     const mpz_class all_ones = power_of_two(bits) - 1;
     const Numbers mixture = {source.modulus(bits),         3,
                              power_of_two(bits) - 3,       source.modulus(bits - 1),
@@ -75,9 +90,9 @@ class RingTest : public BackendTest {
 };
 
 TEST_P(RingTest, BasicOperations) {
-  for (const unsigned width : arith::kWidths) {
-    const FormulaIo io{width, 2, 7};
-    Formula f(width);
+  const bool on_gpu = GetParam().options.device == "gpu";
+  for (const FormulaIo io : every_shape(2, 8, on_gpu ? 256 : 264)) {
+    Formula f(io.width);
     const Slot a = read_operand(f, io, 0);
     const Slot b = read_operand(f, io, 1);
     const Slot result = f.allocate();
@@ -92,8 +107,11 @@ TEST_P(RingTest, BasicOperations) {
     f.write(io.result(4));
     f.set_one();
     f.write(io.result(5));
-    f.read({0, 1, 3}, Factor{0});
+    f.read({0, 1, 2}, Factor{0});
     f.write(io.result(6));
+    f.load(result);
+    f.multiply_difference(a, b);
+    f.write(io.result(7));
     compare(f, io, [](const Numbers& x, const mpz_class&) -> Numbers {
       return {x[1],
               x[0] + x[1],
@@ -101,16 +119,16 @@ TEST_P(RingTest, BasicOperations) {
               x[0] * x[1],
               x[0] * x[0],
               1,
-              mod(x[0] >> kWordBits, power_of_two(3 * kWordBits))};
+              mod(x[0] >> kWordBits, power_of_two(2 * kWordBits)),
+              x[0] * x[0] * (x[0] - x[1])};
     });
   }
 }
 
 // The longest sums that the concept allows, with the largest positive and negative products.
 TEST_P(RingTest, LongestSums) {
-  for (const unsigned width : {8U, 16U, 32U, 48U, 64U, 96U}) {
-    const FormulaIo io{width, 2, 2};
-    Formula f(width);
+  for (const FormulaIo io : every_shape(2, 2, 96)) {
+    Formula f(io.width);
     const Slot a = read_operand(f, io, 0);
     const Slot b = read_operand(f, io, 1);
     const Slot plus = f.allocate();
@@ -186,27 +204,24 @@ TEST_P(RingTest, EdwardsDoublingAndAddition) {
   for (const unsigned bits : {256U, 2000U}) {
     const FormulaIo io{arith::width_for_bits(bits), 3, 4};
     Formula f(io.width);
-    arith::EdwardsLaws laws(f);
-    const arith::EdwardsPoint p(f);
-    const arith::EdwardsPoint base(f);
-    const Slot twice_d = read_operand(f, io, 2);
-    f.add(twice_d, twice_d, twice_d);
-    for (const arith::EdwardsPoint& point : {p, base}) {
-      f.set_one();
-      f.store(point.z);
-      f.read(io.operand(0), Factor{0});
-      f.store(point.x);
-      f.read(io.operand(1), Factor{0});
-      f.store(point.y);
-      f.multiply(point.t, point.y, point.x);
-    }
+    const arith::edwards::Point p;
+    f.allocate(arith::edwards::Point::kSlots);
+    const arith::edwards::Addend base(f.allocate(arith::edwards::Addend::kSlots));
+    f.set_one();
+    f.store(p.z);
+    f.read(io.operand(0), Factor{0});
+    f.store(p.x);
+    f.read(io.operand(1), Factor{0});
+    f.store(p.y);
+    f.multiply(p.t, p.y, p.x);
+    arith::edwards::save_addend(f, base);
     constexpr int kRounds = 3;
     for (int round = 0; round < kRounds; ++round) {
-      laws.double_point(p);
-      laws.add_point(p, base, twice_d);
+      arith::apply_law(f, {arith::Law::double_and_add, 1, base.y_minus_x});
     }
+    arith::edwards::extend(f);
     unsigned index = 0;
-    for (const Slot coordinate : {p.x, p.y, p.z, p.t}) {
+    for (const Slot coordinate : std::initializer_list<Slot>{p.x, p.y, p.z, p.t}) {
       f.load(coordinate);
       f.write(io.result(index++));
     }

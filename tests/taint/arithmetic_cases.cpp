@@ -62,6 +62,7 @@ void run_formula(const RingUnderTest& ring, const arith::Formula& formula,
   launch.steps = formula.steps().data();
   launch.step_count = formula.steps().size();
   launch.slots = formula.slots();
+  launch.radix_bits = format.form().radix_bits;
   launch.width = formula.width();
   launch.items = 1;
   launch.planes = moduli.size();

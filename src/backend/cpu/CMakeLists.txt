@@ -1,4 +1,4 @@
-target_sources(residua PRIVATE backend.cpp ifma.cpp portable.cpp rns.cpp)
+target_sources(residua PRIVATE backend.cpp gmp.cpp ifma.cpp portable.cpp rns.cpp)
 
 # The one file that is compiled for AVX-512. Its kernels need the optimiser in every kind of build.
 include(CheckCXXSymbolExists)

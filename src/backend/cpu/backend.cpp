@@ -1,6 +1,7 @@
 #include "backend/cpu/backend.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <fstream>
 #include <numeric>
 #include <string>
@@ -48,6 +49,26 @@ class CpuBackend final : public backend::Backend, backend::RecordHome {
     return ring_ == CpuRing::ifma ? ifma_window(width) : portable_window(width);
   }
 
+  // The times are a Zen 5 core's, less a third, and include the sums of a curve formula.
+  [[nodiscard]] backend::Capacity capacity(const tables::ModulusShape& shape) const override {
+    constexpr std::size_t kSlotBytes = std::size_t{2} << 20;  // for a thread
+    constexpr std::size_t kMinSlots = 96;
+    constexpr unsigned kCachedSlots = 12;
+    const Arithmetic arithmetic = arithmetic_for(shape);
+    const std::size_t lanes = arithmetic == Arithmetic::ifma ? kIfmaLanes : 1;
+    const double bits = std::max(record_form(shape).radix_bits, shape.public_bits);
+    const double quadratic =
+        std::pow(std::min(bits, 8192.0), 2) * std::pow(std::max(bits / 8192, 1.0), 1.5);
+    const double seconds = arithmetic == Arithmetic::ifma  ? 2e-8 + 3.2e-13 * quadratic
+                           : arithmetic == Arithmetic::rns ? 1e-10 * quadratic
+                                                           : 3e-8 + 1.8e-13 * quadratic;
+    const std::size_t slots = kSlotBytes / (lanes * shape.width * sizeof(Word));
+    return {
+        {{lanes * pool_.threads(), seconds}},
+        static_cast<unsigned>(std::clamp<std::size_t>(slots, kMinSlots, arith::Step::kMaxSlots)),
+        kCachedSlots};
+  }
+
   void run(backend::Job& job, backend::Worklist& work) override {
     const std::size_t count = work.all().size();
     backend::Job* chosen = &job;
@@ -61,6 +82,16 @@ class CpuBackend final : public backend::Backend, backend::RecordHome {
   }
 
  private:
+  enum class Arithmetic : std::uint8_t { portable, gmp, ifma, rns };
+
+  [[nodiscard]] Arithmetic arithmetic_for(const tables::ModulusShape& shape) const {
+    if (uses_rns() && shape.width <= arith::rns::kMaxWidth) return Arithmetic::rns;
+    if (ring_ == CpuRing::ifma && shape.width <= std::ranges::max(arith::kWidths)) {
+      return Arithmetic::ifma;
+    }
+    return shape.public_bits != 0 ? Arithmetic::gmp : Arithmetic::portable;
+  }
+
   [[nodiscard]] bool uses_rns() const {
     return ring_ == CpuRing::rns_general || ring_ == CpuRing::rns_folded;
   }
@@ -70,9 +101,19 @@ class CpuBackend final : public backend::Backend, backend::RecordHome {
   }
 
   [[nodiscard]] tables::RecordForm record_form(const tables::ModulusShape& shape) const override {
-    const unsigned width = shape.width;
-    if (uses_rns() && width <= arith::rns::kMaxWidth) return tables::RecordForm::rns();
-    return {ring_ == CpuRing::ifma ? ifma_radix_bits(width) : width * arith::kWordBits};
+    constexpr unsigned kIfmaLimbBits = 52;
+    const unsigned bits = shape.public_bits;
+    switch (arithmetic_for(shape)) {
+      case Arithmetic::rns:
+        return tables::RecordForm::rns();
+      case Arithmetic::gmp:
+        return {(bits + 63) / 64 * 64};
+      case Arithmetic::ifma:
+        if (bits == 0) return {ifma_radix_bits(shape.width)};
+        return {*std::ranges::upper_bound(kIfmaLimbs, (bits + 1) / kIfmaLimbBits) * kIfmaLimbBits};
+      default:
+        return {shape.width * arith::kWordBits};
+    }
   }
 
   [[nodiscard]] std::shared_ptr<const Word> keep(tables::Natural records) const override {
@@ -85,8 +126,11 @@ class CpuBackend final : public backend::Backend, backend::RecordHome {
     constexpr std::size_t kPiecesPerThread = 8;
     constexpr std::size_t kMaxVectors = 16;
     std::size_t unit = 1;
-    if (ring_ == CpuRing::ifma && !plan.pipeline.stages.empty()) {
-      unit = kIfmaLanes / std::gcd(kIfmaLanes, plan.pipeline.main_stage().planes);
+    if (!plan.pipeline.stages.empty()) {
+      const backend::Stage& stage = plan.pipeline.main_stage();
+      if (arithmetic_for(plan.pipeline.shape(stage)) == Arithmetic::ifma) {
+        unit = kIfmaLanes / std::gcd(kIfmaLanes, stage.planes);
+      }
     }
     return unit * std::clamp<std::size_t>(count / (unit * kPiecesPerThread * pool_.threads()), 1,
                                           kMaxVectors);
@@ -98,12 +142,18 @@ class CpuBackend final : public backend::Backend, backend::RecordHome {
     chunk.fill(0, items.size());
     for (const backend::Stage& stage : plan.pipeline.stages) {
       const arith::Launch launch = chunk.launch(stage);
-      if (plan.layout.formats[stage.first_modulus].form().is_rns()) {
-        run_rns(launch, ring_ == CpuRing::rns_folded && launch.shared_records != nullptr);
-      } else if (ring_ == CpuRing::ifma) {
-        run_ifma(launch);
-      } else {
-        run_portable(launch);
+      switch (arithmetic_for(plan.pipeline.shape(stage))) {
+        case Arithmetic::rns:
+          run_rns(launch, ring_ == CpuRing::rns_folded && launch.shared_records != nullptr);
+          break;
+        case Arithmetic::ifma:
+          run_ifma(launch);
+          break;
+        case Arithmetic::gmp:
+          run_gmp_vartime(launch);
+          break;
+        case Arithmetic::portable:
+          run_portable(launch);
       }
     }
     chunk.drain(0, items.size());

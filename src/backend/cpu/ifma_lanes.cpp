@@ -11,12 +11,11 @@ namespace residua::cpu {
 namespace {
 
 // The start of the workspace. The slots follow it.
-template <unsigned Width>
+template <int Limbs>
 struct State {
-  using Ring = arith::ifma::IfmaRing<Width>;
+  using Ring = arith::ifma::IfmaRing<Limbs>;
   using Value = typename Ring::Value;
   static_assert(Ring::kLanes == kIfmaLanes);
-  static_assert(Ring::kLimbs * arith::ifma::kLimbBits == ifma_radix_bits(Width));
 
   // The standard placement form is an inline function that other files share.
   static void* operator new(std::size_t /*size*/, IfmaVector* place) { return place; }
@@ -27,7 +26,7 @@ struct State {
 
   static void execute(const arith::Launch& launch, IfmaVector* workspace) {
     auto* slots = reinterpret_cast<Value*>(workspace + sizeof(State) / sizeof(IfmaVector));
-    State& state = *new (workspace) State{Ring(slots)};
+    State& state = *new (workspace) State{Ring(launch.width, slots)};
     for (arith::LaneIndex next{}; next.item < launch.items;) {
       arith::Lanes<arith::LaneIndex, Ring::kLanes> lanes;
       for (arith::LaneIndex& lane : lanes.lane) {
@@ -48,13 +47,15 @@ struct Entry {
   void (*execute)(const arith::Launch&, IfmaVector*);
 };
 
-// The width is one of kWidths.
+// The radix has one of kIfmaLimbs limbs.
 template <std::size_t Index = 0>
-Entry entry_for(unsigned width) {
-  if constexpr (Index + 1 < std::size(arith::kWidths)) {
-    if (width != arith::kWidths[Index]) return entry_for<Index + 1>(width);
+Entry entry_for(unsigned radix_bits) {
+  if constexpr (Index + 1 < std::size(kIfmaLimbs)) {
+    if (radix_bits != kIfmaLimbs[Index] * arith::ifma::kLimbBits) {
+      return entry_for<Index + 1>(radix_bits);
+    }
   }
-  return {State<arith::kWidths[Index]>::vectors, State<arith::kWidths[Index]>::execute};
+  return {State<kIfmaLimbs[Index]>::vectors, State<kIfmaLimbs[Index]>::execute};
 }
 
 // Little else uses the upper sixteen registers, so a modulus could stay in one indefinitely.
@@ -70,11 +71,11 @@ void wipe_registers() {
 }  // namespace
 
 std::size_t ifma_workspace_vectors(const arith::Launch& launch) {
-  return entry_for(launch.width).vectors(launch);
+  return entry_for(launch.radix_bits).vectors(launch);
 }
 
 void execute_ifma_lanes(const arith::Launch& launch, IfmaVector* workspace) {
-  entry_for(launch.width).execute(launch, workspace);
+  entry_for(launch.radix_bits).execute(launch, workspace);
   // No vector register is live here, and the ABI preserves none.
   wipe_registers();
 }

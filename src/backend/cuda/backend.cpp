@@ -7,15 +7,15 @@ namespace {
 
 // The oldest that the limb kernels are built for, as 10 major + minor.
 constexpr int kMinComputeCapability = 75;
-constexpr std::size_t kDefaultMemoryLimit = std::size_t{4} << 30;
 
 class GpuBackend final : public backend::Backend, backend::RecordHome {
  public:
   GpuBackend(Device& device, const EngineOptions& options, ThreadPool& pool)
       : device_(device),
         policy_(device.properties(), options),
-        memory_limit_(options.gpu_memory_limit != 0 ? options.gpu_memory_limit
-                                                    : kDefaultMemoryLimit),
+        flight_bytes_((options.gpu_memory_limit != 0 ? options.gpu_memory_limit
+                                                     : device.properties().totalGlobalMem / 2) /
+                      FlightPool::kCapacity),
         pool_(pool) {}
 
   [[nodiscard]] DeviceInfo info() const override {
@@ -35,6 +35,11 @@ class GpuBackend final : public backend::Backend, backend::RecordHome {
     return best_window(policy_, width, lanes);
   }
 
+  // An eighth of a flight is left for the steps and the columns.
+  [[nodiscard]] backend::Capacity capacity(const tables::ModulusShape& shape) const override {
+    return Launcher::capacity(policy_, shape, flight_bytes_ / 8 * 7);
+  }
+
   // Sorting pays only for a long batch of heavy items.
   [[nodiscard]] std::size_t run_length(const backend::Pipeline& pipeline,
                                        std::size_t count) const override {
@@ -50,8 +55,7 @@ class GpuBackend final : public backend::Backend, backend::RecordHome {
     try {
       const backend::Plan plan(job, work, *this, job.pipeline(*this, work.all().size()));
       if (!plan.shared_records.usable) return;
-      JobRun(plan, {device_, policy_, flights_, pool_, memory_limit_ / FlightPool::kCapacity})
-          .run();
+      JobRun(plan, {device_, policy_, flights_, pool_, flight_bytes_}).run();
     } catch (const CudaError& error) {
       device_.note_error();
       throw backend::DeviceError(info().id + ": " + error.what());
@@ -61,12 +65,14 @@ class GpuBackend final : public backend::Backend, backend::RecordHome {
  private:
   // Above the CPU's, which are the values of CpuRing.
   [[nodiscard]] unsigned home_id() const override {
-    return static_cast<unsigned>(device_.ordinal() + 1) << 16 | policy_.max_rns_width;
+    return static_cast<unsigned>(device_.ordinal() + 1) << 16 |
+           (policy_.may_compact ? 1U << 8 : 0) | policy_.max_rns_width;
   }
 
   [[nodiscard]] tables::RecordForm record_form(const tables::ModulusShape& shape) const override {
     if (policy_.uses_rns(shape)) return tables::RecordForm::rns();
-    return {shape.width * arith::kWordBits};
+    const unsigned compact = policy_.compact_limbs(shape);
+    return {(compact != 0 ? compact : shape.width) * arith::kWordBits};
   }
 
   [[nodiscard]] std::shared_ptr<const Word> keep(tables::Natural records) const override {
@@ -75,7 +81,7 @@ class GpuBackend final : public backend::Backend, backend::RecordHome {
 
   Device& device_;
   RingPolicy policy_;
-  std::size_t memory_limit_;
+  std::size_t flight_bytes_;
   ThreadPool& pool_;
   FlightPool flights_;
 };

@@ -60,7 +60,8 @@ std::size_t JobRun::best_chunk_size() const {
           .wave();
   const double waves =
       std::ceil(kMinChunkWork / (static_cast<double>(wave) * plan_.pipeline.work()));
-  std::size_t items = std::min(plan_.work.all().size(), kMaxChunkItems);
+  const std::size_t share = (plan_.work.all().size() - 1) / plan_.work.takers() + 1;
+  std::size_t items = std::min(share, kMaxChunkItems);
   if (waves * static_cast<double>(wave) < static_cast<double>(items)) {
     items = static_cast<std::size_t>(waves) * wave;
   }
@@ -68,10 +69,12 @@ std::size_t JobRun::best_chunk_size() const {
   return items;
 }
 
-// Gives a flight back before waiting for one, so callers cannot block each other.
+// Gives a flight back before waiting for one, so callers cannot block each other. Runs ahead only
+// while that leaves a chunk for each other GPU.
 FlightPool::Loan JobRun::next_flight() {
   while (!in_flight_.empty()) {
-    if (in_flight_.size() < kMaxInFlight) {
+    if (in_flight_.size() < kMaxInFlight &&
+        plan_.work.remaining() > chunk_size_ * (plan_.work.takers() - 1)) {
       if (FlightPool::Loan flight = resources_.flights.try_borrow()) return flight;
     }
     receive_oldest();

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <iterator>
 
 #include "residua/arith/algo/step.hpp"
 #include "residua/arith/ring/rns.hpp"
@@ -32,5 +33,10 @@ Kernel mma_sync_kernel(arith::RnsForm form);
 // 8 or 12 words a thread, whichever makes the team a power of two.
 constexpr unsigned limbs_per_thread(unsigned width) { return width % 3 == 0 ? 12 : 8; }
 Kernel limb_kernel(unsigned width);
+
+inline constexpr unsigned kCompactLimbs[] = {3, 4, 5, 6, 7, 9, 12};
+// The blocks that share a multiprocessor, which sets the registers that a thread may use.
+constexpr unsigned compact_blocks(unsigned limbs) { return limbs <= 4 ? 6 : limbs <= 7 ? 4 : 3; }
+Kernel compact_kernel(unsigned limbs);
 
 }  // namespace residua::cuda

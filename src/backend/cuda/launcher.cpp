@@ -45,7 +45,8 @@ RingPolicy::RingPolicy(const cudaDeviceProp& card, const EngineOptions& options)
       shared_bytes(card.sharedMemPerBlockOptin),
       wgmma(card.major == 9 && card.minor == 0 &&
             options.matrix_primitive == MatrixPrimitive::automatic),
-      may_fold(options.gpu_ring == GpuRing::automatic) {
+      may_fold(options.gpu_ring == GpuRing::automatic),
+      may_compact(options.gpu_ring == GpuRing::automatic) {
   if (options.gpu_shared_memory_limit != 0) {
     shared_bytes = std::min(shared_bytes, options.gpu_shared_memory_limit);
   }
@@ -55,21 +56,41 @@ RingPolicy::RingPolicy(const cudaDeviceProp& card, const EngineOptions& options)
   }
 }
 
+unsigned RingPolicy::compact_limbs(const tables::ModulusShape& shape) const {
+  if (!may_compact || shape.public_bits == 0) return 0;
+  const auto* limbs = std::ranges::lower_bound(
+      kCompactLimbs, tables::words_for_bits(shape.public_bits + arith::kCompactSpareBits));
+  return limbs == std::end(kCompactLimbs) || *limbs > shape.width ? 0 : *limbs;
+}
+
 Launcher::Launcher(const RingPolicy& policy, const backend::Pipeline& pipeline,
                    const backend::Stage& stage, arith::RnsForm form)
     : policy_(policy), stage_(stage), rns_(policy.uses_rns(pipeline.shape(stage))) {
   const unsigned width = stage.formula.width();
-  kernel_ = rns_ ? rns_kernel_for(policy, width, form) : limb_kernel(width);
-  slot_words_per_thread_ = rns_ ? rns_slot_words_per_thread(width) : limbs_per_thread(width);
-  slots_ = stage.formula.slots() + (rns_ ? arith::rns_own_slots(form) : 0);
-  team_ = rns_ ? kRnsTeam : width / slot_words_per_thread_;
+  slots_ = stage.formula.slots();
+  if (rns_) {
+    kernel_ = rns_kernel_for(policy, width, form);
+    slot_words_per_thread_ = rns_slot_words_per_thread(width);
+    slots_ += arith::rns_own_slots(form);
+    team_ = kRnsTeam;
+  } else if (const unsigned limbs = policy.compact_limbs(pipeline.shape(stage))) {
+    kernel_ = compact_kernel(limbs);
+    slot_words_per_thread_ = limbs;
+    resident_blocks_ = compact_blocks(limbs);
+    team_ = 1;
+  } else {
+    kernel_ = limb_kernel(width);
+    slot_words_per_thread_ = limbs_per_thread(width);
+    resident_blocks_ = kResidentLimbThreads / kernel_.max_threads;
+    team_ = width / slot_words_per_thread_;
+  }
 }
 
 std::size_t Launcher::block_items(std::size_t items) const { return grid(items).threads / team_; }
 
 std::size_t Launcher::wave() const {
-  const unsigned blocks_each = rns_ ? 1 : kResidentLimbThreads / kernel_.max_threads;
-  const std::size_t blocks = std::max(1U, policy_.multiprocessors * blocks_each / stage_.planes);
+  const std::size_t blocks =
+      std::max(1U, policy_.multiprocessors * resident_blocks_ / stage_.planes);
   return blocks * (kernel_.max_threads / team_);
 }
 
@@ -109,6 +130,35 @@ void Launcher::launch(Device& device, arith::Launch launch, Word* slot_memory, c
   const cudaLaunchConfig_t config{
       dim3(g.blocks, stage_.planes), dim3(g.threads), shared_bytes, stream, &attribute, 1};
   check(cudaLaunchKernelExC(&config, kernel_.function, arguments));
+}
+
+// A gear is a number of warpgroups on each multiprocessor.
+backend::Capacity Launcher::capacity(const RingPolicy& policy, const tables::ModulusShape& shape,
+                                     std::size_t slot_bytes) {
+  constexpr unsigned kCachedSlots = 8;
+  if (shape.width > std::ranges::max(arith::kWidths)) return {};
+  backend::Pipeline pipeline;
+  pipeline.moduli = {shape};
+  const backend::Stage stage{arith::Formula(shape.width), 0, 1};
+  const Launcher launcher(policy, pipeline, stage, arith::RnsForm::folded);
+  const unsigned compact = policy.compact_limbs(shape);
+  const ProductTime time = launcher.rns_  ? rns_product_time(shape.width, policy.wgmma)
+                           : compact != 0 ? compact_product_time(compact)
+                                          : limb_product_time(shape.width, launcher.team_);
+
+  backend::Capacity result{{}, 0, kCachedSlots, compact != 0};
+  const std::size_t step = std::size_t{policy.multiprocessors} * kWarpgroupThreads / launcher.team_;
+  for (unsigned groups = 1; groups * step <= launcher.wave(); ++groups) {
+    result.gears.push_back({groups * step, time.seconds(groups)});
+  }
+  const std::size_t bytes_each = (launcher.wave() * launcher.team_ + launcher.kernel_.max_threads) *
+                                 launcher.slot_words_per_thread_ * sizeof(Word);
+  result.slots =
+      static_cast<unsigned>(std::min<std::size_t>(slot_bytes / bytes_each, arith::Step::kMaxSlots));
+  if (launcher.rns_) {
+    result.fast_slots = shared_slot_capacity(policy, shape.width, launcher.kernel_.max_threads);
+  }
+  return result;
 }
 
 // On the RNS ring, reading a table from global memory costs more than a wider window saves.

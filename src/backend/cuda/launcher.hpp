@@ -15,17 +15,20 @@ struct RingPolicy {
   unsigned max_rns_width = 0;  // 0: limbs only
   bool wgmma;
   bool may_fold;
+  bool may_compact;
 
   RingPolicy(const cudaDeviceProp& card, const EngineOptions& options);
+  // The compact ring's length for this shape; 0 if it runs on another ring.
+  [[nodiscard]] unsigned compact_limbs(const tables::ModulusShape& shape) const;
   [[nodiscard]] bool uses_rns(const tables::ModulusShape& shape) const {
-    return shape.width <= max_rns_width && !shape.few_products;
+    return shape.width <= max_rns_width && !shape.limbs_only && compact_limbs(shape) == 0;
   }
   [[nodiscard]] bool folds(const tables::ModulusShape& shape) const {
     return may_fold && uses_rns(shape);
   }
 };
 
-// One stage in one form. The limb ring ignores the form.
+// One stage in one form. The limb rings ignore the form.
 class Launcher {
  public:
   Launcher(const RingPolicy& policy, const backend::Pipeline& pipeline, const backend::Stage& stage,
@@ -40,6 +43,10 @@ class Launcher {
   void launch(Device& device, arith::Launch launch, Word* slot_memory, cudaStream_t stream,
               int priority) const;
 
+  // For a chunk whose slots may take `slot_bytes`.
+  static backend::Capacity capacity(const RingPolicy& policy, const tables::ModulusShape& shape,
+                                    std::size_t slot_bytes);
+
  private:
   struct Grid {
     unsigned threads;
@@ -53,7 +60,8 @@ class Launcher {
   bool rns_;
   Kernel kernel_{};
   unsigned slots_ = 0;
-  unsigned team_ = 0;  // threads for each number
+  unsigned resident_blocks_ = 1;  // on a multiprocessor
+  unsigned team_ = 0;             // threads for each number
   unsigned slot_words_per_thread_ = 0;
 };
 

@@ -1,4 +1,4 @@
-// How the RNS kernels are built and launched, measured on an H100.
+// How the kernels are built and launched, and how long they take, measured on an H100.
 #pragma once
 
 #include "residua/arith/ring/rns.hpp"
@@ -29,6 +29,32 @@ constexpr RnsTuning wgmma_tuning(unsigned width, arith::RnsForm form) {
 
 constexpr RnsTuning mma_sync_tuning(unsigned width) {
   return {width <= 16 ? 4U : width <= 32 ? 3U : 2U, 0, false};
+}
+
+// A product of a curve formula, with its share of the sums. For planning; errors cost only speed.
+struct ProductTime {
+  double alone;      // microseconds, with one warpgroup on a multiprocessor
+  double each_more;  // for each further warpgroup
+
+  [[nodiscard]] constexpr double seconds(unsigned warpgroups) const {
+    return 1e-6 * (alone + each_more * (warpgroups - 1));
+  }
+};
+
+constexpr ProductTime rns_product_time(unsigned width, bool wgmma) {
+  const ProductTime time = width <= 16   ? ProductTime{0.9, 0.35}
+                           : width <= 32 ? ProductTime{1.5, 0.8}
+                           : width <= 48 ? ProductTime{2.8, 1.5}
+                                         : ProductTime{4.2, 2.2};
+  return wgmma ? time : ProductTime{1.3 * time.alone, 1.5 * time.each_more};
+}
+
+constexpr ProductTime compact_product_time(unsigned limbs) {
+  return {0.05 + 0.0052 * limbs * limbs, 0.0042 * limbs * limbs};
+}
+
+constexpr ProductTime limb_product_time(unsigned width, unsigned team) {
+  return {0.5 + 0.008 * width * width / team, 0.005 * width * width / team};
 }
 
 }  // namespace residua::cuda

@@ -1,75 +1,115 @@
 // The twisted Edwards curve -x^2 + y^2 = 1 + d x^2 y^2 in extended coordinates: x = X/Z, y = Y/Z
-// and T = X Y / Z. The laws are those of Hisil, Wong, Carter and Dawson (2008). No operand of a
-// product sums more than four products.
+// and T = X Y / Z. The laws are those of Hisil, Wong, Carter and Dawson (2008), and need no d.
+//
+// They work on the point in the first slots, through a Machine: a Formula, which records them, or a
+// LawMachine, which runs them in registers.
 #pragma once
 
-#include "residua/arith/algo/formula.hpp"
+#include "residua/arith/ring/ring.hpp"
 
 namespace residua::arith {
 
-struct EdwardsPoint {
-  Slot x, y, z, t;
-
-  explicit EdwardsPoint(Formula& f)
-      : x(f.allocate()), y(f.allocate()), z(f.allocate()), t(f.allocate()) {}
+// A slot whose index is part of its type.
+template <unsigned Index>
+struct FixedSlot : Slot {
+  RESIDUA_INLINE constexpr FixedSlot() : Slot{Index} {}
 };
 
-class EdwardsLaws {
- public:
-  explicit EdwardsLaws(Formula& formula)
-      : formula_(formula),
-        e_(formula.allocate()),
-        f_(formula.allocate()),
-        g_(formula.allocate()),
-        h_(formula.allocate()) {}
+namespace edwards {
 
-  // p = 2 p, in 4 squarings and 4 multiplications. Does not read T.
-  void double_point(const EdwardsPoint& p) {
-    Formula& f = formula_;
-    f.add(e_, p.x, p.y);
-    f.multiply(e_, e_, e_);
-    f.multiply(p.x, p.x, p.x);
-    f.multiply(p.y, p.y, p.y);
-    f.multiply(p.z, p.z, p.z);
-    f.add(f_, p.z, p.z);
-    f.subtract(g_, p.x, p.y);
-    f.add(f_, g_, f_);
-    f.add(h_, p.x, p.y);
-    f.subtract(e_, h_, e_);
-    finish(p);
-  }
-
-  // p += q, in 9 multiplications; `twice_d` holds 2 d. It has no exceptions in a field where -1 is
-  // a square and d is not. q must be other slots than p.
-  void add_point(const EdwardsPoint& p, const EdwardsPoint& q, Slot twice_d) {
-    Formula& f = formula_;
-    f.subtract(e_, q.y, q.x);
-    f.subtract(f_, p.y, p.x);
-    f.multiply(f_, f_, e_);
-    f.add(e_, q.y, q.x);
-    f.add(g_, p.y, p.x);
-    f.multiply(g_, g_, e_);
-    f.subtract(e_, g_, f_);
-    f.add(h_, g_, f_);
-    f.multiply(p.t, p.t, q.t);
-    f.multiply(p.t, p.t, twice_d);
-    f.multiply(p.z, p.z, q.z);
-    f.add(p.z, p.z, p.z);
-    f.subtract(f_, p.z, p.t);
-    f.add(g_, p.z, p.t);
-    finish(p);
-  }
-
- private:
-  void finish(const EdwardsPoint& p) {
-    formula_.multiply(p.x, e_, f_);
-    formula_.multiply(p.y, g_, h_);
-    formula_.multiply(p.z, f_, g_);
-    formula_.multiply(p.t, e_, h_);
-  }
-
-  Formula& formula_;
-  Slot e_, f_, g_, h_;
+// After a doubling or an addition, T is still the product of t and u: extend() forms it.
+struct Point {
+  static constexpr unsigned kSlots = 5;
+  FixedSlot<0> x;
+  FixedSlot<1> y;
+  FixedSlot<2> z;
+  FixedSlot<3> t;
+  FixedSlot<4> u;
 };
 
+// A point that is ready to be added, in consecutive slots.
+struct Addend {
+  static constexpr unsigned kSlots = 4;
+  RESIDUA_INLINE explicit Addend(Slot first)
+      : y_minus_x(first),
+        y_plus_x{first.index + 1},
+        twice_z{first.index + 2},
+        twice_t{first.index + 3} {}
+  Slot y_minus_x, y_plus_x, twice_z, twice_t;
+};
+
+inline constexpr unsigned kDoublingProducts = 7;
+inline constexpr unsigned kAdditionProducts = 8;  // with extend()
+
+// From E in t, F in z, G in y and H in u.
+template <class Machine>
+RESIDUA_INLINE void finish(Machine& m) {
+  const Point p;
+  m.load(p.z), m.multiply(p.t), m.store(p.x);
+  m.load(p.z), m.multiply(p.y), m.store(p.z);
+  m.load(p.y), m.multiply(p.u), m.store(p.y);
+}
+
+template <class Machine>
+RESIDUA_INLINE void extend(Machine& m) {
+  const Point p;
+  m.load(p.t), m.multiply(p.u), m.store(p.t);
+}
+
+// Does not read T. X and Y may together sum kMaxSumTerms terms.
+template <class Machine>
+RESIDUA_INLINE void double_point(Machine& m) {
+  const Point p;
+  m.load(p.y), m.add(p.x), m.square(), m.store(p.t);
+  m.load(p.z), m.square(), m.store(p.z);
+  m.load(p.y), m.square(), m.store(p.y);
+  m.load(p.x), m.square(), m.store(p.x);
+  m.add(p.y), m.store(p.u);
+  m.subtract(p.t), m.store(p.t);
+  m.load(p.x), m.subtract(p.y), m.store(p.y);
+  m.add(p.z), m.add(p.z), m.store(p.z);
+  finish(m);
+}
+
+// Adds q, or subtracts it. Needs T. If the two points are equal, or differ by one of order 2 or 4,
+// the result may be all zeros.
+template <class Machine>
+RESIDUA_INLINE void add_point(Machine& m, Addend q, bool subtract) {
+  const Point p;
+  m.load(p.t), m.multiply(q.twice_z), m.store(p.u);
+  m.load(p.z), m.multiply(q.twice_t), m.store(p.z);
+  if (subtract) {
+    m.load(p.u), m.subtract(p.z), m.store(p.t);
+    m.load(p.u), m.add(p.z), m.store(p.u);
+  } else {
+    m.add(p.u), m.store(p.t);
+    m.load(p.u), m.subtract(p.z), m.store(p.u);
+  }
+  m.load(p.y), m.subtract(p.x), m.multiply(subtract ? q.y_minus_x : q.y_plus_x), m.store(p.z);
+  m.load(p.y), m.add(p.x), m.multiply(subtract ? q.y_plus_x : q.y_minus_x), m.store(p.x);
+  m.add(p.z), m.store(p.y);
+  m.load(p.x), m.subtract(p.z), m.store(p.z);
+  finish(m);
+}
+
+// q = the point. Needs T.
+template <class Machine>
+RESIDUA_INLINE void save_addend(Machine& m, Addend q) {
+  const Point p;
+  m.load(p.t), m.add(p.t), m.store(q.twice_t);
+  m.load(p.z), m.add(p.z), m.store(q.twice_z);
+  m.load(p.y), m.add(p.x), m.store(q.y_plus_x);
+  m.load(p.y), m.subtract(p.x), m.store(q.y_minus_x);
+}
+
+// The point = q, without T. X and Y sum four terms each.
+template <class Machine>
+RESIDUA_INLINE void load_addend(Machine& m, Addend q) {
+  const Point p;
+  m.load(q.twice_z), m.store(p.z);
+  m.load(q.y_plus_x), m.subtract(q.y_minus_x), m.store(p.x);
+  m.load(q.y_plus_x), m.add(q.y_minus_x), m.store(p.y);
+}
+
+}  // namespace edwards
 }  // namespace residua::arith

@@ -2,6 +2,7 @@
 // multiplier and one squarer, and control flow depends on the steps alone.
 #pragma once
 
+#include "residua/arith/algo/laws.hpp"
 #include "residua/arith/algo/step.hpp"
 #include "residua/arith/ring/ring.hpp"
 
@@ -103,6 +104,14 @@ RESIDUA_INLINE void scan_table(R& ring, typename R::Value& x, Step step,
   }
 }
 
+template <Ring R>
+RESIDUA_INLINE void load_difference(R& ring, typename R::Value& y, Slot a, Slot b) {
+  typename R::Value subtrahend;
+  ring.load(subtrahend, b);
+  ring.load(y, a);
+  ring.subtract(y, subtrahend);
+}
+
 // A step that uses the multiplier.
 template <Ring R>
 RESIDUA_INLINE void multiply_step(R& ring, typename R::Value& x, typename R::Value& y, Step step,
@@ -120,6 +129,8 @@ RESIDUA_INLINE void multiply_step(R& ring, typename R::Value& x, typename R::Val
     scan_table(ring, y, step, operands.digits(step));
   } else if (op == Op::multiply) {
     ring.load(y, Slot{step.slot()});
+  } else if (op == Op::multiply_difference) {
+    load_difference(ring, y, Slot{step.slot()}, Slot{step.position()});
   } else if (op == Op::read) {
     ring.import_integer(y, operands.sources(step.column(), step.position()), step.size());
     ring.constant(x, kConstantOne + 1 + step.slot());
@@ -166,6 +177,11 @@ RESIDUA_INLINE void execute(R& ring, typename R::Value& x, typename R::Value& y,
       scan_table(ring, x, step, operands.digits(step));
     } else if (op == Op::set_one) {
       ring.constant(x, kConstantOne);
+    } else if (op == Op::law) {
+      if constexpr (requires { R::kCompilesLaws; }) {
+        LawMachine<R>::run(ring, {static_cast<Law>(step.size()), step.position(), slot});
+        x = {};  // x is lost; setting it frees its registers during the law
+      }
     }
   }
 }

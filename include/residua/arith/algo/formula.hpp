@@ -6,6 +6,7 @@
 #include <cassert>
 #include <vector>
 
+#include "residua/arith/algo/laws.hpp"
 #include "residua/arith/algo/step.hpp"
 #include "residua/arith/ring/ring.hpp"
 
@@ -36,16 +37,23 @@ class Formula {
 
   // Takes `count` consecutive slots. Take the busiest first: they get the fastest memory.
   Slot allocate(unsigned count = 1) {
-    slots_ += count;
-    return {slots_ - count};
+    next_slot_ += count;
+    slots_ = std::max(slots_, next_slot_);
+    assert(slots_ <= Step::kMaxSlots);
+    return {next_slot_ - count};
   }
+  // Gives back this slot and all later ones.
+  void release(Slot first) { next_slot_ = first.index; }
 
   void set_one() { append(Op::set_one); }
-  void load(Slot slot) { append(Op::load, slot.index); }
+  void load(Slot slot) {
+    if (!x_holds(slot)) append(Op::load, slot.index);
+  }
   void store(Slot slot) { append(Op::store, slot.index); }
   void add(Slot slot) { append(Op::add, slot.index); }
   void subtract(Slot slot) { append(Op::subtract, slot.index); }
   void multiply(Slot slot) { append(Op::multiply, slot.index); }
+  void multiply_difference(Slot a, Slot b) { append(Op::multiply_difference, a.index, 0, b.index); }
   void square(unsigned times = 1) {
     for (; times > 0; --times) {
       if (pending_squarings_ == Step::kMaxSquarings) append(Op::nothing);
@@ -59,13 +67,20 @@ class Formula {
 
   // x = source * factor. The source has at most width() words and need not be reduced.
   void read(Integer source, Factor factor) {
-    assert(source.words <= width_);
-    append(Op::read, factor.index, source.column, source.offset, source.words);
+    const bool fits_step = source.words <= Step::kMaxSize;
+    assert(fits_step ? source.words <= width_ : source.words == width_);
+    append(Op::read, factor.index, source.column, source.offset, fits_step ? source.words : 0);
   }
   // Writes x, fully reduced, as width() words. x is lost.
   void write(Integer target) {
     assert(target.words == width_ && target.column != kRecordColumn);
     append(Op::write, 0, target.column, target.offset);
+  }
+
+  // A whole law in one step, for a ring that compiles laws. x is lost.
+  void call(LawCall call) {
+    append(Op::law, call.argument.index, 0, call.repeats, static_cast<unsigned>(call.law));
+    products_ += call.products();
   }
 
   // Three-address forms. Each leaves its result in x too; the target may be an operand.
@@ -95,10 +110,13 @@ class Formula {
            digit.bits);
   }
 
+  [[nodiscard]] bool x_holds(Slot slot) const {
+    return pending_squarings_ == 0 && !steps_.empty() && steps_.back().op() == Op::store &&
+           steps_.back().slot() == slot.index;
+  }
+
   void binary(Op op, Slot target, Slot a, Slot b) {
-    const bool x_holds_a = pending_squarings_ == 0 && !steps_.empty() &&
-                           steps_.back().op() == Op::store && steps_.back().slot() == a.index;
-    if (!x_holds_a) load(a);
+    load(a);
     if (op == Op::multiply && a.index == b.index) {
       square();
     } else {
@@ -109,6 +127,7 @@ class Formula {
 
   unsigned width_;
   unsigned slots_ = 0;
+  unsigned next_slot_ = 0;
   unsigned pending_squarings_ = 0;
   unsigned products_ = 0;
   std::vector<Step> steps_;

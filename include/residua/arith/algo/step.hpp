@@ -16,17 +16,21 @@ enum class Op : std::uint8_t {
   store,
   add,
   subtract,
-  select,           // x = slot + digit - 1, unless the digit is 0
-  multiply,         // x *= slot
-  multiply_select,  // x *= slot + digit - 1, unless the digit is 0
-  read,             // x = integer * factor
-  write,            // integer = x; x is lost
+  select,               // x = slot + digit - 1, unless the digit is 0
+  law,                  // a whole law, on a ring that compiles them: see laws.hpp
+  multiply,             // x *= slot
+  multiply_select,      // x *= slot + digit - 1, unless the digit is 0
+  multiply_difference,  // x *= slot - the slot at `position`
+  read,                 // x = integer * factor
+  write,                // integer = x; x is lost
 };
 
 // Steps are public: they never depend on a secret.
 class alignas(8) Step {
  public:
   static constexpr unsigned kMaxSquarings = 63;
+  static constexpr unsigned kMaxSize = 1023;
+  static constexpr unsigned kMaxSlots = 4096;
 
   Step() = default;
   Step(Op op, unsigned squarings, unsigned size, unsigned slot, unsigned column, unsigned position)
@@ -36,14 +40,14 @@ class alignas(8) Step {
   [[nodiscard]] RESIDUA_INLINE Op op() const { return static_cast<Op>(action_ & 0xfU); }
   // Of x, before the operation.
   [[nodiscard]] RESIDUA_INLINE unsigned squarings() const { return action_ >> 4 & kMaxSquarings; }
-  // Words of an integer, or bits of a digit.
-  [[nodiscard]] RESIDUA_INLINE unsigned size() const { return action_ >> 10 & 0x3ffU; }
+  // Words of an integer, bits of a digit, or which law.
+  [[nodiscard]] RESIDUA_INLINE unsigned size() const { return action_ >> 10 & kMaxSize; }
   // The largest digit, and so the length of its table.
   [[nodiscard]] RESIDUA_INLINE unsigned entries() const { return (1U << size()) - 1; }
   // Or the index of a factor.
   [[nodiscard]] RESIDUA_INLINE unsigned slot() const { return action_ >> 20; }
   [[nodiscard]] RESIDUA_INLINE unsigned column() const { return place_ & 0xfU; }
-  // In the row: words for an integer, bits for a digit.
+  // In the row: words for an integer, bits for a digit. For a law, its repeats.
   [[nodiscard]] RESIDUA_INLINE unsigned position() const { return place_ >> 4; }
 
  private:
@@ -69,6 +73,7 @@ struct Launch {
   std::uint32_t step_count;
   std::uint32_t slots;
   std::uint32_t width;
+  std::uint32_t radix_bits;  // of a limb ring
   std::uint32_t items;
   std::uint32_t planes;
   std::uint32_t record_offset;    // of plane 0's record among an item's records

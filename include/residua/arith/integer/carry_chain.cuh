@@ -31,6 +31,16 @@ class CarryChain {
     started_ = true;
   }
 
+  // A chain of these has no additions in it.
+  __device__ __forceinline__ void subtract(Word& difference, Word subtrahend) {
+    if (started_) {
+      asm volatile("subc.cc.u32 %0, %0, %1;" : "+r"(difference) : "r"(subtrahend));
+    } else {
+      asm volatile("sub.cc.u32 %0, %0, %1;" : "+r"(difference) : "r"(subtrahend));
+    }
+    started_ = true;
+  }
+
   // Adds the last carry to a word that has room for it.
   __device__ __forceinline__ void finish(Word& top) {
     asm volatile("addc.u32 %0, %0, 0;" : "+r"(top));

@@ -1,5 +1,5 @@
-// The AVX-512 IFMA ring: eight numbers at a time, each with its own modulus. Five limbs of 52 bits
-// hold eight words, so the radix R is at least 16 N.
+// The AVX-512 IFMA ring: eight numbers at a time, each with its own modulus. The radix R is
+// 2^(52 Limbs), and must be at least 4 N.
 //
 // Values are below 2 N. A product of two stays there, as 4 N^2 / R + N < 2 N; so does a constant
 // times an imported integer, which is below R. Sums and differences are brought back at once.
@@ -30,33 +30,32 @@ RESIDUA_INLINE void add_wrapping(Vector* x, const Vector* modulus, unsigned shif
   add_signed(x, count, [=](int i) { return (modulus[i] << shift) & negative; });
 }
 
-template <unsigned Width>
+template <int Limbs>
 class IfmaRing {
  public:
-  static_assert(Width % 8 == 0);
   static constexpr int kLanes = kVectorLanes;
-  static constexpr int kLimbs = Width / 8 * 5;
+  static constexpr int kLimbs = Limbs;
   struct Value {
     Vector limb[kLimbs];
   };
 
   // The caller wipes the slots and this object.
-  explicit IfmaRing(Value* slots) : slots_(slots) {}
+  IfmaRing(unsigned width, Value* slots) : slots_(slots), width_(width) {}
 
   void bind(const Lanes<const Word*, kLanes>& records) {
     bool same = true;
     for (int i = 0; i < kLanes; ++i) same = same && records[i] == records_[i];
     if (same) return;
     records_ = records;
-    read_record(modulus_.limb, kLimbs, 0, Width);
-    read_record(&inverse_, 1, Width, 2);
-    read_record(one_.limb, kLimbs, constant_offset(kConstantOne), Width);
+    read_record(modulus_.limb, kLimbs, 0, width_);
+    read_record(&inverse_, 1, width_, 2);
+    read_record(one_.limb, kLimbs, constant_offset(kConstantOne), width_);
   }
   void constant(Value& x, unsigned index) const {
     if (index == kConstantOne) {
       copy(x, one_);
     } else {
-      read_record(x.limb, kLimbs, constant_offset(index), Width);
+      read_record(x.limb, kLimbs, constant_offset(index), width_);
     }
   }
 
@@ -107,12 +106,12 @@ class IfmaRing {
   void export_integer(const Lanes<Word*, kLanes>& targets, const Value& x) {
     for (int i = 0; i < kLimbs; ++i) scratch_[i] = x.limb[i];
     add_wrapping(scratch_, modulus_.limb, 0, kLimbs, [&](int i) { return -modulus_.limb[i]; });
-    write_limbs(targets, Width, scratch_, kLimbs);
+    write_limbs(targets, width_, scratch_, kLimbs);
   }
 
  private:
-  static constexpr unsigned constant_offset(unsigned index) {
-    return Width + kRecordInverseWords + index * Width;
+  [[nodiscard]] unsigned constant_offset(unsigned index) const {
+    return width_ + kRecordInverseWords + index * width_;
   }
   static void copy(Value& to, const Value& from) {
     RESIDUA_IFMA_UNROLL
@@ -130,6 +129,7 @@ class IfmaRing {
   Vector scratch_[2 * kLimbs]{};
   Lanes<const Word*, kLanes> records_{};
   Value* slots_;
+  unsigned width_;
 };
 
 }  // namespace residua::arith::ifma

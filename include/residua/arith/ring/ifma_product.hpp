@@ -18,7 +18,8 @@ namespace residua::arith::ifma {
 template <int Limbs>
 inline constexpr int kWindowLimbs = Limbs <= 20       ? Limbs
                                     : Limbs % 20 == 0 ? 20
-                                                      : 15;
+                                    : Limbs % 15 == 0 ? 15
+                                                      : 12;
 
 // Size columns, and one more for the high half of a row's last product.
 template <int Size>
@@ -80,7 +81,7 @@ template <int Size, class Keep>
 RESIDUA_INLINE Window<Size> cancel_columns(const Vector* columns, const Vector* modulus,
                                            Vector inverse, Keep keep) {
   // Each quotient is started in the middle of the row before, which hides its latency.
-  constexpr int kMiddle = Size / 2;
+  constexpr int kMiddle = Size < 4 ? 2 : Size / 2;
   Window<Size> window;
   window.load(columns);
   Vector quotient = window.quotient(0, inverse);

@@ -32,8 +32,9 @@ constexpr unsigned width_for_bits(unsigned bits) {
   return 0;
 }
 
-// A ring of width W (in words) takes any odd modulus N with 1 < N < 2^(32 W). Each lane's modulus
-// comes from a record, aligned to 16 bytes:
+// A ring of width W (in words) takes any odd modulus N with 1 < N < 2^(32 W). A ring that is cut to
+// the length of a public modulus takes no longer modulus, and no longer integer. Each lane's
+// modulus comes from a record, aligned to 16 bytes:
 //
 //   W words   N
 //   4 words   -1/N mod 2^64, then two zero words
@@ -46,6 +47,8 @@ inline constexpr unsigned kConstantOne = 0;
 
 // A sum or difference may combine this many products or constants before it is multiplied.
 inline constexpr unsigned kMaxSumTerms = 16;
+// What a limb ring needs above the modulus to leave such sums unreduced.
+inline constexpr unsigned kCompactSpareBits = 12;
 
 // Calls body(slot, masks) for a table's entries 1 to `entries`, which are consecutive slots. A
 // lane's mask is set at the entry that its digit names.
@@ -64,7 +67,8 @@ RESIDUA_INLINE void for_each_entry(Slot table, unsigned entries, const Lanes<Wor
 // A ring that can read a table faster than by select() may also offer, with execute.hpp's meaning,
 // select_entry(x, table, entries, digits) and multiply_entry(x, table, entries, digits).
 //
-// No branch or address may depend on a modulus, a value or a mask. On a GPU the calls are
+// No branch or address may depend on a modulus, a value or a mask, unless the ring's name says
+// "vartime". On a GPU the calls are
 // collective: all threads of a block make the same ones in the same order.
 template <class R>
 concept Ring = requires(R ring, typename R::Value x, const typename R::Value y, Slot slot,
@@ -82,8 +86,8 @@ concept Ring = requires(R ring, typename R::Value x, const typename R::Value y, 
   ring.multiply(x, y);  // x = x y / R
   ring.square(x);
 
-  // The way in: x = an integer of n <= W words, of any size. It can only be the second operand of
-  // multiply(); with a factor as the first, the product is a proper value.
+  // The way in: x = an integer of n <= W words; n is 0 for a W that no step can hold. It can only
+  // be the second operand of multiply(); with a factor as the first, the product is a proper value.
   ring.import_integer(x, sources, n);
   // The way out: multiply by exit_factor(), then export. That writes W words, fully reduced, to
   // each target that is not null.
