@@ -41,7 +41,8 @@ ChunkLayout::ChunkLayout(const Plan& plan, std::size_t items)
     return end;
   };
   place(ColumnRole::input);
-  inputs_end = place(ColumnRole::random);
+  outputs_start = place(ColumnRole::random);
+  inputs_end = place(ColumnRole::updated);
   outputs_end = place(ColumnRole::output);
   place(ColumnRole::scratch);
 }

@@ -27,6 +27,7 @@ struct Plan {
 struct ChunkLayout {
   std::size_t column_start[arith::kMaxColumns] = {};
   std::size_t records_start = 0;
+  std::size_t outputs_start = 0;
   std::size_t inputs_end = 0;
   std::size_t outputs_end = 0;
   std::size_t end = 0;

@@ -12,7 +12,8 @@ namespace residua::backend {
 
 enum class ColumnRole : std::uint8_t {
   input,
-  random,  // an input that the back end draws, afresh for each item and attempt
+  random,   // an input that the back end draws, afresh for each item and attempt
+  updated,  // an input that is also an output
   output,
   scratch,  // never leaves the device
 };

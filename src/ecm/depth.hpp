@@ -7,7 +7,7 @@
 
 namespace residua::ecm {
 
-// The chance that one curve finds a given prime near 10^digits.
+// The chance that one curve finds a given prime of so many digits: one near 10^(digits - 1/2).
 double success_probability(Family family, Bounds bounds, double digits);
 
 class Depth {

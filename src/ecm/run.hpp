@@ -16,7 +16,7 @@ class Run {
  public:
   // n is odd and above 1. Both throw Error for bounds above kMaxBound or a parameter out of range.
   Run(const Engine& engine, const mpz_class& n, CurveRange curves, Bounds bounds);
-  Run(const Engine& engine, const mpz_class& n, CurveList curves, Bounds bounds);
+  Run(const Engine& engine, const mpz_class& n, const CurveList& curves, Bounds bounds);
   Run(Run&& other) noexcept;
   Run& operator=(Run&& other) noexcept;
   ~Run();

@@ -1,1 +1,1 @@
-target_sources(residua PRIVATE primes.cpp)
+target_sources(residua PRIVATE primes.cpp small.cpp)

@@ -24,11 +24,12 @@ struct SmallBatch {
   ecm::Depth depth;  // of the work on each composite that is left
 };
 
-// Trial division, perfect powers, p - 1, then rounds of curves with growing bounds. The numbers are
-// 1 to 2^kMaxSmallBits - 1. It ends once no composite is left, `max_digits` is reached, a number
-// would have the device to itself, or stop() is true. stop() is asked every second or so, and the
-// whole takes at most about ten seconds, so a long list is best given 2^18 numbers at a time.
+// Trial division, perfect powers, p - 1, then rounds of curves with growing bounds, from the depth
+// `done` on. The numbers are 1 to 2^kMaxSmallBits - 1. It ends once no composite is left,
+// `max_digits` is reached, a number would have the device to itself, or stop() is true. stop() is
+// asked every second or so. No round starts after ten seconds, so a long list is best given 2^18
+// numbers at a time.
 SmallBatch factor_small(const Engine& engine, std::span<const mpz_class> numbers, double max_digits,
-                        const std::function<bool()>& stop);
+                        const std::function<bool()>& stop, const ecm::Depth& done = {});
 
 }  // namespace residua::factoring

@@ -120,6 +120,7 @@ void JobRun::send(InFlight& sent) {
   Word* const device = sent.flight->device();
   cudaStream_t stream = sent.flight->stream();
   const std::size_t inputs_end = step_words_ + chunk.layout().inputs_end;
+  const std::size_t outputs_start = step_words_ + chunk.layout().outputs_start;
   const std::size_t outputs_end = step_words_ + chunk.layout().outputs_end;
 
   resources_.pool.for_each(chunk.size(), kHostGrain,
@@ -144,8 +145,9 @@ void JobRun::send(InFlight& sent) {
     steps += step_words(stage);
   }
 
-  check(cudaMemcpyAsync(host + inputs_end, device + inputs_end,
-                        (outputs_end - inputs_end) * sizeof(Word), cudaMemcpyDeviceToHost, stream));
+  check(cudaMemcpyAsync(host + outputs_start, device + outputs_start,
+                        (outputs_end - outputs_start) * sizeof(Word), cudaMemcpyDeviceToHost,
+                        stream));
   if (plan_.pipeline.secret) {
     check(cudaMemsetAsync(device, 0, device_words(chunk.size()) * sizeof(Word), stream));
   }

@@ -39,18 +39,29 @@ inline void power(Formula& f, Integer exponent, unsigned bits, unsigned window, 
 struct ExponentBits {
   std::span<const Word> in_any;
   std::span<const Word> in_all;
+
+  [[nodiscard]] bool any(unsigned bit) const { return is_set(in_any, bit); }
+  [[nodiscard]] bool all(unsigned bit) const { return is_set(in_all, bit); }
+  // Of the longest exponent.
+  [[nodiscard]] unsigned length() const {
+    auto bits = static_cast<unsigned>(in_any.size()) * kWordBits;
+    while (bits > 0 && !any(bits - 1)) --bits;
+    return bits;
+  }
+
+ private:
+  static bool is_set(std::span<const Word> words, unsigned bit) {
+    return (words[bit / kWordBits] >> bit % kWordBits & 1U) != 0;
+  }
 };
 
 // x = base^exponent, by square and multiply. The steps disclose `shape`, and nothing of the base.
 inline void power_vartime(Formula& f, Slot base, Integer exponent, ExponentBits shape) {
-  const auto is_set = [](std::span<const Word> words, unsigned bit) {
-    return (words[bit / kWordBits] >> bit % kWordBits & 1U) != 0;
-  };
   bool started = false;
-  for (auto bit = static_cast<unsigned>(shape.in_any.size()) * kWordBits; bit-- > 0;) {
+  for (unsigned bit = shape.length(); bit-- > 0;) {
     if (started) f.square();
-    if (!is_set(shape.in_any, bit)) continue;
-    if (is_set(shape.in_all, bit)) {
+    if (!shape.any(bit)) continue;
+    if (shape.all(bit)) {
       started ? f.multiply(base) : f.load(base);
     } else {
       if (!started) f.set_one();
