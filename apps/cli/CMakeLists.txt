@@ -6,6 +6,7 @@ find_package(simdjson 3 REQUIRED)
 add_library(residua_cli_io STATIC
   io/encoding.cpp
   io/input.cpp
+  io/interrupt.cpp
   io/line_reader.cpp
   io/output.cpp
   io/report.cpp
@@ -22,6 +23,7 @@ set(cold_sources
   commands/decrypt.cpp
   commands/demo.cpp
   commands/encrypt.cpp
+  commands/factor.cpp
   commands/info.cpp
   commands/pubkey.cpp
   commands/sign.cpp
@@ -38,6 +40,9 @@ add_executable(residua_cli
   bench/rsa_workloads.cpp
   commands/jwt.cpp
   commands/verify.cpp
+  factor/number_reader.cpp
+  factor/printer.cpp
+  factor/text.cpp
   pipeline/bytes_job.cpp
   pipeline/pipeline.cpp
   pipeline/progress.cpp

@@ -18,6 +18,7 @@ constexpr std::array kCommands = {
     CommandEntry{"pubkey", "Print public keys as PEM, JWK or a JWK set", make_pubkey},
     CommandEntry{"encrypt", "Encrypt each line", make_encrypt},
     CommandEntry{"decrypt", "Decrypt each line", make_decrypt},
+    CommandEntry{"factor", "Factor numbers or expressions into primes", make_factor},
     CommandEntry{"info", "Show the version, the devices and the limits", make_info},
     CommandEntry{"bench", "Measure rates beside OpenSSL's", make_bench},
     CommandEntry{"demo", "Sign and verify with a new key, and show the rates", make_demo},

@@ -17,6 +17,8 @@ enum class ErrorCode : std::uint8_t {
   wrong_password,
   private_key_required,
   no_device,
+  bad_checkpoint,  // damaged, of another format, or for another number
+  checkpoint_in_use,
   internal,
 };
 

@@ -82,6 +82,17 @@ unsigned Arguments::parse_number(const std::string& name, const std::string& giv
   return number;
 }
 
+double Arguments::parse_real(const std::string& name, const std::string& given, double least,
+                             double most) {
+  double number = 0;
+  const char* end = given.data() + given.size();
+  const auto result = std::from_chars(given.data(), end, number);
+  if (result.ec == std::errc() && result.ptr == end && number >= least && number <= most) {
+    return number;
+  }
+  refuse(fmt::format("{} takes a number from {} to {}, not '{}'", name, least, most, given));
+}
+
 void Arguments::pick(const std::string& name, const std::string& help,
                      const std::vector<std::string>& names,
                      const std::function<void(std::size_t)>& set) {
@@ -97,7 +108,7 @@ void Arguments::pick(const std::string& name, const std::string& help,
 
 std::unique_ptr<Command> parse_command_line(std::span<const CommandEntry> commands, int argc,
                                             const char* const* argv) {
-  CLI::App app("Batched RSA on GPUs and CPUs.", "residua");
+  CLI::App app("Batched RSA and factoring on GPUs and CPUs.", "residua");
   app.set_version_flag("--version", fmt::format("residua {}", version()));
   app.require_subcommand(1);
 

@@ -47,6 +47,13 @@ class Arguments {
     });
   }
 
+  template <class Target>
+  void real(const Option& option, Target& target, double least, double most) {
+    value(option, [=, &target](const std::string& given) {
+      target = parse_real(option.names, given, least, most);
+    });
+  }
+
   // `help` is completed with the names.
   template <class Target, class T>
   void choice(const std::string& name, const std::string& help, Target& target,
@@ -59,6 +66,8 @@ class Arguments {
  private:
   static unsigned parse_number(const std::string& name, const std::string& given, unsigned least,
                                unsigned most);
+  static double parse_real(const std::string& name, const std::string& given, double least,
+                           double most);
   void pick(const std::string& name, const std::string& help, const std::vector<std::string>& names,
             const std::function<void(std::size_t)>& set);
 };

@@ -46,12 +46,16 @@ void declare_output(Arguments& arguments, std::optional<std::string>& path) {
   arguments.text({"-o,--output", "FILE", "Write here instead of to standard output"}, path);
 }
 
+void declare_progress(Arguments& arguments, std::optional<bool>& progress) {
+  arguments.flag("--progress", "Show progress even if standard error is not a terminal",
+                 [&progress] { progress = true; });
+  arguments.flag("--no-progress", "Never show progress", [&progress] { progress = false; });
+}
+
 void declare_streams(Arguments& arguments, Streams& streams, const std::string& file_help) {
   arguments.list({"FILE", "", file_help + " (default: standard input)"}, streams.files);
   declare_output(arguments, streams.output);
-  arguments.flag("--progress", "Show progress even if standard error is not a terminal",
-                 [&streams] { streams.progress = true; });
-  arguments.flag("--no-progress", "Never show progress", [&streams] { streams.progress = false; });
+  declare_progress(arguments, streams.progress);
 }
 
 void declare_format(Arguments& arguments, const std::string& name, const std::string& help,

@@ -17,6 +17,7 @@ void declare_engine(Arguments& arguments, EngineOptions& options);
 void warn_of_faults(const Engine& engine);
 
 void declare_output(Arguments& arguments, std::optional<std::string>& path);
+void declare_progress(Arguments& arguments, std::optional<bool>& progress);
 void declare_streams(Arguments& arguments, Streams& streams, const std::string& file_help);
 
 // Signatures and ciphertexts are never text.

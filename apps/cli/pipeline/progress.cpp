@@ -1,6 +1,7 @@
 #include "pipeline/progress.hpp"
 
 #include <fmt/core.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -28,12 +29,23 @@ Progress::Progress(std::optional<bool> requested, bool results_on_terminal, cons
       wants_totals_(requested.value_or(false)) {}
 
 void Progress::update(std::uint64_t done, double fraction) {
-  const Clock::time_point now = Clock::now();
-  if (!enabled_ || now - last_shown_ < (redraws_ ? 250ms : 1000ms)) return;
-  last_shown_ = now;
+  if (!is_due()) return;
   wants_totals_ = true;
-  std::string text = summary(done, unit_, now - start_);
+  std::string text = summary(done, unit_, Clock::now() - start_);
   if (fraction > 0) text += fmt::format(", {}%", static_cast<int>(100 * std::min(fraction, 1.0)));
+  show(std::move(text));
+}
+
+bool Progress::is_due() const {
+  return enabled_ && Clock::now() - last_shown_ >= (redraws_ ? 250ms : 1000ms);
+}
+
+void Progress::show(std::string text) {
+  last_shown_ = Clock::now();
+  // A line that wraps cannot be erased.
+  if (winsize window{}; redraws_ && ioctl(STDERR_FILENO, TIOCGWINSZ, &window) == 0) {
+    if (window.ws_col > 1 && text.size() >= window.ws_col) text.resize(window.ws_col - 1U);
+  }
   interject(redraws_ ? text : text + '\n');
   line_visible_ = redraws_;
 }

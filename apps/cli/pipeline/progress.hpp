@@ -1,9 +1,10 @@
-// A count of finished items on standard error.
+// A count of finished items, or another line of status, on standard error.
 #pragma once
 
 #include <chrono>
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 
 namespace residua::cli {
@@ -20,14 +21,17 @@ class Progress {
 
   // `fraction` is 0 when the total is unknown.
   void update(std::uint64_t done, double fraction);
+  // Whether update() would show anything now. If so, show() can put other text in its place.
+  [[nodiscard]] bool is_due() const;
+  void show(std::string text);
   // Prints the totals, if progress was requested or has been shown.
   void finish(std::uint64_t done);
   // Writes diagnostics without garbling the line.
   void interject(std::string_view text);
+  void erase();
 
  private:
   using Clock = std::chrono::steady_clock;
-  void erase();
 
   const char* unit_;
   bool enabled_;

@@ -1,0 +1,175 @@
+#include "factor/intake.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "engine/runtime.hpp"
+#include "expression/expression.hpp"
+#include "factor/quick.hpp"
+#include "factor/small.hpp"
+#include "factor/stopwatch.hpp"
+#include "residua/error.hpp"
+#include "support/mpz_words.hpp"
+
+namespace residua::factoring {
+namespace {
+
+constexpr std::size_t kMinBatch = 32;
+constexpr std::size_t kFirstBatchPerThread = 1024;
+constexpr std::size_t kMaxBatch = std::size_t{1} << 18;
+constexpr std::size_t kGrain = 512;
+constexpr double kPrepareSeconds = 0.2;
+
+// factor_small() gives up after about ten seconds, and a fuller batch uses the device better.
+std::size_t next_batch_size(std::size_t size, double seconds) {
+  if (seconds > 8) return std::max(size / 4, kMinBatch);
+  if (seconds > 3) return size;
+  return std::min(size * (seconds < 1 ? 4 : 2), kMaxBatch);
+}
+
+// The quick methods and a primality test, roughly.
+double preparation_seconds(std::size_t bits) {
+  return 2e-3 * (1 + std::pow(static_cast<double>(bits) / 512, 2));
+}
+
+void write_result(const mpz_class& n, const std::vector<mpz_class>& primes, Factorization& row) {
+  row.status = FactorStatus::complete;
+  row.number = decimal(n);
+  row.factors.reserve(primes.size());
+  for (std::size_t i = 0; i < primes.size(); ++i) {
+    if (i > 0 && primes[i] == primes[i - 1]) {
+      ++row.factors.back().multiplicity;
+    } else {
+      row.factors.push_back({decimal(primes[i]), 1, true, {FactorMethod::batch}});
+    }
+  }
+}
+
+Record record_of(const mpz_class& n, const SmallResult& result, const ecm::Depth& depth) {
+  Record record(n);
+  for (const auto* parts : {&result.primes, &result.composites}) {
+    for (const mpz_class& part : *parts) record.split(part, {FactorMethod::batch});
+  }
+  for (Composite& part : record.composites) part.curves = depth;
+  try_quick_methods(record);
+  return record;
+}
+
+}  // namespace
+
+Intake::Intake(const Engine& engine, const FactorOptions& options, Sheet& sheet)
+    : engine_(engine),
+      options_(options),
+      sheet_(sheet),
+      batch_size_(std::min(kFirstBatchPerThread * engine.threads(), kMaxBatch)) {}
+
+const mpz_class* Intake::evaluate() {
+  batch_.resize(std::min<std::uint64_t>(unevaluated(), batch_size_));
+  engine_.runtime().pool().for_each(batch_.size(), kGrain, [&](std::size_t first, std::size_t n) {
+    for (std::size_t i = first; i < first + n; ++i) {
+      Factorization& row = sheet_[next_ + i];
+      try {
+        batch_[i] = expression::evaluate(row.number, expression::Dialect::standard);
+        if (batch_[i] < 0) throw Error(ErrorCode::invalid_argument, "the number is negative");
+      } catch (const Error& error) {
+        row.status = FactorStatus::failed;
+        row.error = error.what();
+        row.number.clear();
+        batch_[i] = -1;
+      }
+    }
+  });
+  next_ += batch_.size();
+  const auto valid = std::ranges::find_if(batch_, [](const mpz_class& n) { return n >= 0; });
+  return valid == batch_.end() ? nullptr : &*valid;
+}
+
+// Leaves in the batch only the numbers to factor together, and returns their indices.
+std::vector<std::uint64_t> Intake::select_small(const Journal* journal) {
+  const auto is_small = [](const mpz_class& n) { return n > 0 && bit_length(n) <= kMaxSmallBits; };
+  const bool are_many = std::ranges::count_if(batch_, is_small) >= std::ptrdiff_t{kMinBatch};
+  std::vector<std::uint64_t> indices;
+  std::uint64_t index = next_ - batch_.size();
+  for (mpz_class& n : batch_) {
+    if (are_many && is_small(n) && (journal == nullptr || journal->divisors(n).empty())) {
+      batch_[indices.size()].swap(n);
+      indices.push_back(index);
+    } else if (n >= 0) {
+      unprepared_.emplace(bit_length(n), std::pair(index, n));
+    }
+    ++index;
+  }
+  batch_.resize(indices.size());
+  return indices;
+}
+
+Intake::Yield Intake::factor_batch(const Journal* journal) {
+  const bool was_full = batch_.size() == batch_size_;
+  const std::vector<std::uint64_t> indices = select_small(journal);
+  if (indices.empty()) return {};
+
+  const Stopwatch stopwatch;
+  const auto count = static_cast<double>(indices.size());
+  SmallBatch small = factor_small(engine_, batch_, options_.digits, [&] {
+    return (options_.timeout && stopwatch.seconds() > *options_.timeout * count) ||
+           (options_.stop && options_.stop());
+  });
+  const double seconds = stopwatch.seconds();
+  const std::size_t suggested = next_batch_size(batch_size_, seconds);
+  if (was_full || suggested < batch_size_) batch_size_ = suggested;
+
+  Yield yield;
+  std::vector<std::size_t> task_of(indices.size());
+  for (std::size_t i = 0; i < indices.size(); ++i) {
+    task_of[i] = yield.tasks.size();
+    if (small.results[i].composites.empty()) {
+      yield.finished.push_back(indices[i]);
+    } else {
+      yield.tasks.push_back({indices[i], {}, seconds / count});
+    }
+  }
+  yield.journal_lines.resize((indices.size() + kGrain - 1) / kGrain);
+  engine_.runtime().pool().for_each(indices.size(), kGrain, [&](std::size_t first, std::size_t n) {
+    for (std::size_t i = first; i < first + n; ++i) {
+      const SmallResult result = std::move(small.results[i]);  // so that this thread frees it
+      if (result.composites.empty()) {
+        Factorization& row = sheet_[indices[i]];
+        write_result(batch_[i], result.primes, row);
+        row.seconds = seconds / count;
+        if (journal != nullptr) Journal::format(row, yield.journal_lines[first / kGrain]);
+      } else {
+        Record& record = yield.tasks[task_of[i]].record;
+        record = record_of(batch_[i], result, small.depth);
+        record.seconds = seconds / count;
+      }
+    }
+  });
+  return yield;
+}
+
+Intake::Yield Intake::prepare(const Journal* journal) {
+  Yield yield;
+  double budget = kPrepareSeconds * engine_.threads();
+  while (!unprepared_.empty()) {
+    budget -= preparation_seconds(unprepared_.begin()->first);
+    if (budget < 0 && !yield.tasks.empty()) break;
+    auto [index, n] = std::move(unprepared_.extract(unprepared_.begin()).mapped());
+    yield.tasks.push_back({index, {}});
+    yield.tasks.back().record.number = std::move(n);
+  }
+  engine_.runtime().pool().for_each(yield.tasks.size(), 1, [&](std::size_t i, std::size_t) {
+    const Stopwatch stopwatch;
+    Task& task = yield.tasks[i];
+    task.record = Record(task.record.number);
+    if (journal != nullptr) {
+      for (const mpz_class& divisor : journal->divisors(task.record.number)) {
+        task.record.split(divisor, {FactorMethod::journal});
+      }
+    }
+    try_quick_methods(task.record);
+    task.record.seconds = task.seconds = stopwatch.seconds();
+  });
+  return yield;
+}
+
+}  // namespace residua::factoring

@@ -1,0 +1,87 @@
+#include "factor/journal.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "factor/record.hpp"
+#include "residua/error.hpp"
+
+namespace residua::factoring {
+namespace {
+
+constexpr std::string_view kHeading = "residua factors 1\n";
+constexpr off_t kReserveBytes = 1 << 18;
+
+// Removes the first piece from `text`, along with its separator.
+std::string_view take_until(std::string_view& text, char separator) {
+  const std::string_view piece = text.substr(0, text.find(separator));
+  text.remove_prefix(std::min(piece.size() + 1, text.size()));
+  return piece;
+}
+
+}  // namespace
+
+Journal::Journal(std::string path) : path_(std::move(path)) {
+  std::optional<std::string> text = read_file(path_);
+  if (!text) return;
+  is_on_disk_ = true;
+  old_text_ = std::move(*text);
+  std::string_view rest = old_text_;
+  if (!rest.starts_with(kHeading)) {
+    throw Error(ErrorCode::bad_checkpoint,
+                path_ + " is damaged, or is not a journal of format 1; remove it to start again");
+  }
+  for (rest.remove_prefix(kHeading.size()); !rest.empty();) {
+    std::string_view line = take_until(rest, '\n');
+    const std::string_view number = take_until(line, ' ');
+    if (!line.empty()) history_.emplace(number, line);
+  }
+}
+
+std::vector<mpz_class> Journal::divisors(const mpz_class& n) const {
+  std::vector<mpz_class> found;
+  if (history_.empty()) return found;
+  const std::string number = decimal(n);
+  for (auto [entry, end] = history_.equal_range(number); entry != end; ++entry) {
+    for (std::string_view rest = entry->second; !rest.empty();) {
+      mpz_class divisor;
+      if (divisor.set_str(std::string(take_until(rest, ' ')), 10) == 0) found.push_back(divisor);
+    }
+  }
+  return found;
+}
+
+// The largest factor follows from the others.
+void Journal::format(const Factorization& result, std::string& lines) {
+  if (result.factors.size() < 2) return;
+  lines += result.number;
+  for (std::size_t i = 0; i + 1 < result.factors.size(); ++i) {
+    (lines += ' ') += result.factors[i].value;
+  }
+  lines += '\n';
+}
+
+void Journal::write() {
+  if (!file_.is_open()) {
+    if (access(path_.c_str(), F_OK) != 0) replace_file(path_, kHeading);
+    if (!old_text_.empty() && !old_text_.ends_with('\n')) unwritten_.insert(0, 1, '\n');
+    is_on_disk_ = true;
+    file_ = create_file(path_, O_APPEND);
+  } else if (unwritten_.empty()) {
+    return;
+  }
+  std::string_view rest = unwritten_;
+  const bool written = write_all(file_.get(), rest);
+  unwritten_.erase(0, unwritten_.size() - rest.size());
+  if (!written) throw_file_error("write", path_);
+  // Where this fails, the lines still fit in the rest of the file's last block.
+  fallocate(file_.get(), FALLOC_FL_KEEP_SIZE, lseek(file_.get(), 0, SEEK_END), kReserveBytes);
+}
+
+void Journal::sync() {
+  if (file_.is_open() && fdatasync(file_.get()) != 0) throw_file_error("write", path_);
+}
+
+}  // namespace residua::factoring

@@ -1,0 +1,47 @@
+// The factors that a run has found, as a text file that only grows: a line is a number and some of
+// its divisors. It serves numbers too small for a checkpoint each, and outlasts a full disk.
+#pragma once
+
+#include <gmpxx.h>
+
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "factor/file.hpp"
+#include "residua/factor.hpp"
+
+namespace residua::factoring {
+
+class Journal {
+ public:
+  // Reads what earlier runs left. Throws Error if the file is not a journal.
+  explicit Journal(std::string path);
+
+  [[nodiscard]] const std::string& path() const { return path_; }
+  [[nodiscard]] bool is_on_disk() const { return is_on_disk_; }
+  // What earlier runs noted for a number. A crash may have cut a line short, so these need not
+  // divide it. Any thread may call it.
+  [[nodiscard]] std::vector<mpz_class> divisors(const mpz_class& n) const;
+
+  // Appends a number's line to `lines`, if it has been split.
+  static void format(const Factorization& result, std::string& lines);
+  void add(std::string_view lines) { unwritten_ += lines; }
+  [[nodiscard]] bool has_unwritten() const { return !unwritten_.empty(); }
+  void drop_unwritten() { unwritten_.clear(); }
+  // Makes the file if need be, and reserves room for more lines. Throws Error(io).
+  void write();
+  // Waits for what was written to reach the disk.
+  void sync();
+
+ private:
+  std::string path_;
+  std::string old_text_;
+  std::unordered_multimap<std::string_view, std::string_view> history_;  // views of old_text_
+  std::string unwritten_;
+  Descriptor file_;
+  bool is_on_disk_ = false;
+};
+
+}  // namespace residua::factoring

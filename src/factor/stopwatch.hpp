@@ -1,0 +1,20 @@
+// Seconds on the steady clock.
+#pragma once
+
+#include <chrono>
+
+namespace residua::factoring {
+
+class Stopwatch {
+ public:
+  [[nodiscard]] double seconds() const {
+    return std::chrono::duration<double>(Clock::now() - start_).count();
+  }
+  void restart() { start_ = Clock::now(); }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  Clock::time_point start_ = Clock::now();
+};
+
+}  // namespace residua::factoring
