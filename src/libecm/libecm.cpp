@@ -145,12 +145,32 @@ bool divides_fermat_number(const mpz_class& n) {
   return false;
 }
 
+// A + 2 = (v - u)^3 (3 u + v) / (4 u^3 v), with u = sigma^2 - 5 and v = 4 sigma.
+std::optional<mpz_class> suyama_coefficient(const mpz_class& sigma, const mpz_class& n) {
+  const mpz_class u = (sigma * sigma - 5) % n;
+  const mpz_class v = 4 * sigma % n;
+  mpz_class a = 4 * u * u * u * v;
+  if (mpz_invert(a.get_mpz_t(), a.get_mpz_t(), n.get_mpz_t()) == 0) return std::nullopt;
+  a = a * (v - u) * (v - u) * (v - u) * (3 * u + v) - 2;
+  mpz_mod(a.get_mpz_t(), a.get_mpz_t(), n.get_mpz_t());
+  return a;
+}
+
 void set_attempt(__ecm_param_struct& p, const mpz_class& n, const Attempt& attempt) {
   constexpr int kMethods[] = {ECM_ECM, ECM_PM1, ECM_PP1};
   p.method = kMethods[static_cast<int>(attempt.method)];
   p.param = attempt.family ? param_of(*attempt.family) : ECM_PARAM_DEFAULT;
   p.sigma_is_A = attempt.family == ecm::Family::coefficient ? 1 : 0;
   mpz_set(p.sigma, (attempt.family ? attempt.parameter : mpz_class(0)).get_mpz_t());
+  // Given a sigma, libecm 7.0.5 continues stage 1 from the curve's first point and not from x,
+  // which silently loses the earlier primes. Given the coefficient, it does not. If that does not
+  // exist, libecm's set-up finds the factor that is in the way.
+  if (attempt.family == ecm::Family::suyama && attempt.x) {
+    if (const std::optional<mpz_class> a = suyama_coefficient(attempt.parameter, n)) {
+      p.sigma_is_A = 1;
+      mpz_set(p.sigma, a->get_mpz_t());
+    }
+  }
   // libecm takes an x of 0 for none.
   const mpz_class x = attempt.x ? (*attempt.x == 0 ? n : *attempt.x) : mpz_class(0);
   mpz_set(p.x, x.get_mpz_t());

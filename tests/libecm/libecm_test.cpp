@@ -4,6 +4,7 @@
 
 #include <set>
 #include <stdexcept>
+#include <utility>
 #include <vector>
 
 #include "residua/error.hpp"
@@ -48,6 +49,18 @@ TEST(Libecm, PollardAndWilliamsFindSmoothNeighbours) {
   EXPECT_EQ(run(hard() * 1000033, minus).factor, 1000033);
   EXPECT_EQ(run(hard() * 1000003, {.method = Method::p_plus_1, .x = 3, .b1 = 3000}).factor,
             1000003);
+}
+
+TEST(Libecm, StageOneResumesFromItsResidue) {
+  for (Attempt attempt : stoppable_attempts()) {
+    attempt.b1 = 900;
+    attempt.b2 = 0;
+    const Outcome whole = run(hard(), attempt);
+    attempt.b1 = 100;
+    attempt.x = run(hard(), attempt).x;
+    attempt.b1_done = std::exchange(attempt.b1, 900);
+    EXPECT_EQ(run(hard(), attempt).x, whole.x);
+  }
 }
 
 TEST(Libecm, StopsWhenAsked) {
