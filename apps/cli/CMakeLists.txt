@@ -14,6 +14,8 @@ add_library(residua_cli_io STATIC
 target_include_directories(residua_cli_io PUBLIC . ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(residua_cli_io PUBLIC residua fmt::fmt PRIVATE simdjson::simdjson)
 
+add_subdirectory(gmp_ecm)
+
 # Code that runs once, whose optimisation would only lengthen the build.
 set(cold_sources
   main.cpp
@@ -22,6 +24,7 @@ set(cold_sources
   commands/bench.cpp
   commands/decrypt.cpp
   commands/demo.cpp
+  commands/ecm.cpp
   commands/encrypt.cpp
   commands/factor.cpp
   commands/info.cpp
@@ -51,4 +54,10 @@ add_executable(residua_cli
 set_target_properties(residua_cli PROPERTIES OUTPUT_NAME residua)
 target_link_libraries(residua_cli
   PRIVATE residua_cli_io CLI11::CLI11 OpenSSL::Crypto Threads::Threads residua::number_libraries)
+target_link_libraries(residua_cli PRIVATE residua_cli_gmp_ecm)
 install(TARGETS residua_cli)
+
+# Under this name the program is `residua ecm`.
+add_custom_command(TARGET residua_cli POST_BUILD
+  COMMAND ${CMAKE_COMMAND} -E create_symlink residua $<TARGET_FILE_DIR:residua_cli>/residua-ecm)
+install(FILES $<TARGET_FILE_DIR:residua_cli>/residua-ecm TYPE BIN)

@@ -2,6 +2,7 @@
 #include <csignal>
 #include <exception>
 #include <new>
+#include <optional>
 
 #include "bench/measure.hpp"
 #include "commands/commands.hpp"
@@ -19,32 +20,48 @@ constexpr std::array kCommands = {
     CommandEntry{"encrypt", "Encrypt each line", make_encrypt},
     CommandEntry{"decrypt", "Decrypt each line", make_decrypt},
     CommandEntry{"factor", "Factor numbers or expressions into primes", make_factor},
+    CommandEntry{"ecm", "Look for factors, with GMP-ECM's interface", nullptr},  // see ecm_words()
     CommandEntry{"info", "Show the version, the devices and the limits", make_info},
     CommandEntry{"bench", "Measure rates beside OpenSSL's", make_bench},
     CommandEntry{"demo", "Sign and verify with a new key, and show the rates", make_demo},
 };
 
-ExitStatus run(int argc, const char* const* argv) {
+using Words = std::span<const char* const>;
+
+// What follows `residua ecm`, or a program named residua-ecm or ecm. Empty for other commands.
+std::optional<Words> ecm_words(Words words) {
+  if (words.empty()) return std::nullopt;
+  std::string_view program = words[0];
+  program.remove_prefix(program.rfind('/') + 1);
+  if (program == "residua-ecm" || program == "ecm") return words.subspan(1);
+  if (words.size() > 1 && words[1] == std::string_view("ecm")) return words.subspan(2);
+  return std::nullopt;
+}
+
+int run(int argc, const char* const* argv) {
+  const std::optional<Words> for_ecm = ecm_words({argv, argv + argc});
   try {
     prepare_process_for_output();
+    if (for_ecm) return run_ecm(*for_ecm);
     const std::unique_ptr<Command> command = parse_command_line(kCommands, argc, argv);
-    return command ? command->run() : ExitStatus::done;
+    return static_cast<int>(command ? command->run() : ExitStatus::done);
   } catch (const ClosedPipe&) {
     // Secrets have been wiped by now. End as other filters do, which shells do not remark on.
     static_cast<void>(std::signal(SIGPIPE, SIG_DFL));
     static_cast<void>(std::raise(SIGPIPE));
   } catch (const WrongResult& error) {
     write_stderr(diagnostic(std::string("wrong result: ") + error.what()));
-    return ExitStatus::item_failed;
+    return static_cast<int>(ExitStatus::item_failed);
   } catch (const std::bad_alloc&) {
     write_stderr(diagnostic("out of memory"));
   } catch (const std::exception& error) {
     write_stderr(diagnostic(error.what()));
   }
-  return ExitStatus::could_not_run;
+  // To GMP-ECM's callers, 2 would mean a factor.
+  return for_ecm ? 1 : static_cast<int>(ExitStatus::could_not_run);
 }
 
 }  // namespace
 }  // namespace residua::cli
 
-int main(int argc, char** argv) { return static_cast<int>(residua::cli::run(argc, argv)); }
+int main(int argc, char** argv) { return residua::cli::run(argc, argv); }

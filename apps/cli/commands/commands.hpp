@@ -18,4 +18,7 @@ std::unique_ptr<Command> make_info();
 std::unique_ptr<Command> make_bench();
 std::unique_ptr<Command> make_demo();
 
+// It has GMP-ECM's command line and exit status, not those of the others.
+int run_ecm(std::span<const char* const> words);
+
 }  // namespace residua::cli
