@@ -20,6 +20,7 @@ add_subdirectory(gmp_ecm)
 set(cold_sources
   main.cpp
   bench/benchmarks.cpp
+  bench/ecm_workload.cpp
   bench/table.cpp
   commands/bench.cpp
   commands/decrypt.cpp

@@ -5,9 +5,8 @@
 
 #include <bit>
 #include <cmath>
-#include <numeric>
-#include <primesieve.hpp>
 
+#include "ecm/pairs.hpp"
 #include "residua/arith/algo/montgomery.hpp"
 
 namespace residua::ecm {
@@ -17,8 +16,6 @@ using arith::Formula;
 using arith::Slot;
 using arith::montgomery::Laws;
 using arith::montgomery::Point;
-
-static_assert(PRIMESIEVE_VERSION_MAJOR >= 11, "an iterator must include its start");
 
 struct Spacing {
   unsigned step;    // D, a multiple of 6
@@ -72,10 +69,10 @@ class CommonDenominator {
   CommonDenominator(Formula& f, Slot numerators, Slot zs, Slot denominator)
       : f_(f), numerators_(numerators), zs_(zs), denominator_(denominator) {}
 
-  unsigned push(Point p) {
+  void push(Point p) {
     f_.multiply(numerators_ + count_, p.x, denominator_);
     f_.load(p.z), f_.store(zs_ + count_), f_.multiply(denominator_), f_.store(denominator_);
-    return count_++;
+    ++count_;
   }
 
   // Leaves the product of the Zs in `gain`.
@@ -97,8 +94,9 @@ class Stage2 {
  public:
   Stage2(Formula& f, PrimeRange range, const backend::Capacity& capacity)
       : f_(f),
-        range_(range),
         layout_(best_layout(range, capacity.slots)),
+        pairs_(range, layout_.spacing.step),
+        compiles_laws_(capacity.compiles_laws),
         tile_size_(std::clamp(capacity.fast_slots, kMinTile, kMaxTile)) {}
 
   void record() {
@@ -109,8 +107,8 @@ class Stage2 {
     f_.set_one(), f_.store(denominator_), f_.store(product_);
     take_baby_steps();
 
-    const std::uint64_t first = std::max<std::uint64_t>(giant_of(range_.low + 1), 1);
-    const std::uint64_t end = std::max(giant_of(range_.high), first) + 1;
+    const std::uint64_t first = pairs_.first_giant();
+    const std::uint64_t end = pairs_.end_giant();
     ladder(step_, current_, base_, layout_.spacing.step);
     ladder(previous_, current_, step_, first);
     for (std::uint64_t block = first; block < end; block += layout_.block) {
@@ -126,12 +124,6 @@ class Stage2 {
   }
 
  private:
-  static constexpr unsigned kNoBaby = ~0U;
-
-  [[nodiscard]] std::uint64_t giant_of(std::uint64_t prime) const {
-    return (prime + layout_.spacing.step / 2) / layout_.spacing.step;
-  }
-
   void ladder(Point multiple, Point next, Point base, std::uint64_t k) const {
     laws_.ladder_vartime(multiple, next, base, std::bit_width(k),
                          [k](std::size_t bit) { return (k >> bit & 1U) != 0; });
@@ -140,7 +132,6 @@ class Stage2 {
   // Walks 1, 7, 13 ... on from -5, and 5, 11, 17 ... on from -1.
   void take_baby_steps() {
     const unsigned spacing = layout_.spacing.step;
-    baby_at_.assign(spacing / 2 + 1, kNoBaby);
     CommonDenominator babies(f_, babies_, work_, denominator_);
     ladder(fifth_, step_, base_, 5);
     for (const unsigned start : {1, 5}) {
@@ -148,7 +139,9 @@ class Stage2 {
       laws_.copy(current_, start == 1 ? base_ : fifth_);
       for (unsigned j = start; j <= spacing / 2; j += 6) {
         if (j != start) laws_.advance(previous_, current_, step_);
-        if (std::gcd(j, spacing) == 1) baby_at_[j] = babies.push(current_);
+        if (pairs_.rank(j) < 0) continue;
+        babies.push(current_);
+        baby_ranks_.push_back(static_cast<unsigned>(pairs_.rank(j)));
       }
     }
     babies.finish(tile_);
@@ -166,40 +159,27 @@ class Stage2 {
     }
   }
 
-  // For each baby, a bit for each of these giants that makes a prime with it.
-  std::vector<std::uint8_t> next_pairs(std::uint64_t first, unsigned count) {
-    std::vector<std::uint8_t> pairs(layout_.spacing.babies);
-    for (; prime_ <= range_.high; prime_ = primes_.next_prime()) {
-      const std::uint64_t giant = giant_of(prime_);
-      if (giant >= first + count) break;
-      const std::uint64_t centre = giant * layout_.spacing.step;
-      const unsigned baby = baby_at_[std::max(centre, prime_) - std::min(centre, prime_)];
-      if (giant >= first && baby != kNoBaby) pairs[baby] |= 1U << (giant - first);
-    }
-    return pairs;
-  }
-
   void compare(std::uint64_t first, Slot giants, unsigned count) {
     for (unsigned i = 0; i < count; ++i) f_.load(giants + i), f_.store(tile_ + i);
-    const std::vector<std::uint8_t> pairs = next_pairs(first, count);
     f_.load(product_);
-    for (unsigned baby = 0; baby < pairs.size(); ++baby) {
-      for (unsigned rest = pairs[baby]; rest != 0; rest &= rest - 1) {
-        f_.multiply_difference(tile_ + std::countr_zero(rest), babies_ + baby);
-      }
+    for (unsigned baby = 0; baby < baby_ranks_.size(); ++baby) {
+      unsigned mask = 0;
+      for (unsigned i = 0; i < count; ++i)
+        mask |= (pairs_.has(first + i, baby_ranks_[baby]) ? 1U : 0) << i;
+      if (mask != 0)
+        f_.apply({arith::Law::multiply_differences, mask, babies_ + baby}, compiles_laws_);
     }
     f_.store(product_);
   }
 
   Formula& f_;
-  PrimeRange range_;
   Layout layout_;
+  Pairs pairs_;
+  bool compiles_laws_;
   unsigned tile_size_;
-  primesieve::iterator primes_{range_.low + 1, range_.high};
-  std::uint64_t prime_ = primes_.next_prime();
-  std::vector<unsigned> baby_at_;  // for each j
+  std::vector<unsigned> baby_ranks_;  // in the order of their slots
 
-  Slot tile_ = f_.allocate(tile_size_);  // scratch, outside compare()
+  Slot tile_ = f_.allocate(tile_size_);  // from slot 0; scratch, outside compare()
   Point previous_ = Point::allocate(f_);
   Point current_ = Point::allocate(f_);
   Point step_ = Point::allocate(f_);

@@ -16,7 +16,7 @@ namespace rns = arith::rns;
 __extension__ using Bound = unsigned __int128;
 constexpr Bound kWordMax = 0xffffffffU;
 constexpr Bound kByteMax = 0xff;
-// Assumed of the second base's residues, then shown to be preserved.
+// Above the second base's limits, which are assumed of its residues and then shown to be preserved.
 constexpr Bound kSecondResidue = 0x7fffffffU;
 
 struct SumBound {
@@ -30,10 +30,10 @@ class Proof {
 
   RnsBounds run() && {
     check_down();
+    check_sums();
     check_first_products();
     check_general_up();
     check_folded_up();
-    check_sums();
     check_conversions();
     check_ranges();
     result_.first_residue = static_cast<Word>(first_residue_);
@@ -112,7 +112,8 @@ class Proof {
   void check_second_product(Bound multiple, unsigned j, bool trims) {
     Bound residue = montgomery_reduce(kSecondResidue * kSecondResidue + multiple, second(j));
     if (trims) residue = std::max(second(j), residue - second(j));
-    require(residue <= kSecondResidue, "the second base's residues grow without bound");
+    require(residue <= rns::kSecondLimit * second(j),
+            "the second base's residues grow without bound");
   }
 
   void check_general_up() {
@@ -146,24 +147,22 @@ class Proof {
     }
   }
 
-  void check_sum(unsigned bits, Bound prime, Bound residue) {
-    const Bound top = Bound{1} << bits;
-    const Bound reduced = top + (kWordMax >> bits) * (top - prime);
-    require(reduced <= 2 * prime && reduced + 2 * prime <= kWordMax && reduced <= residue,
-            "a sum or difference overflows");
-  }
-
+  // A sum is at most the limit, if its operands are.
   void check_sums() {
-    for (unsigned i = 0; i < positions_; ++i) {
-      check_sum(rns::kFirstPrimeBits, first(i), first_residue_);
-      check_sum(rns::kSecondPrimeBits, second(i), kSecondResidue);
+    const Bound product = first_residue_;
+    for (unsigned i = kFirstUsed; i < positions_; ++i) {
+      const Bound limit = rns::kFirstLimit * first(i);
+      require(product <= (tables_.layout.trims ? 2 * limit : limit),
+              "a sum or difference overflows");
+      first_residue_ = std::max(first_residue_, limit);
     }
   }
 
   void check_conversions() {
     Bound fractions = 0;
     for (unsigned j = 0; j < positions_; ++j) {
-      require(montgomery_reduce((second(j) + 1) * second(j), second(j)) <= kSecondResidue,
+      require(montgomery_reduce((second(j) + 1) * second(j), second(j)) <=
+                  rns::kSecondLimit * second(j),
               "an imported residue overflows");
       const Bound digit = montgomery_reduce(kSecondResidue * second(j), second(j));
       require(digit < Bound{1} << 30, "an exported digit overflows");

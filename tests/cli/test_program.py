@@ -53,19 +53,20 @@ class CommandLineTest(ProgramTest):
 class BenchTest(ProgramTest):
     def test_json_rows(self):
         names = ["rsa1024-sign", "rsa2048-sign-mixed", "rsa2048-sign-single", "rsa2048-verify"]
+        names += ["ecm210", "ecm210-stage2"]
         output = self.output(["bench", "--json", "--device", "cpu", "--seconds", "0.05", *names])
         rows = [json.loads(line) for line in output.splitlines()]
         self.assertEqual(
             [(row["name"], row["device"]) for row in rows], [(n, "cpu") for n in names]
         )
         for row in rows:
-            for field in ["per_second", "latency_ms", "checked", "openssl_per_second"]:
+            for field in ["per_second", "latency_ms", "checked", "peer_per_second"]:
                 self.assertGreater(row[field], 0, field)
 
     def test_table(self):
         output = self.output("bench --device cpu --cpu-ring portable --seconds 0.05 rsa1024-sign")
         self.assertRegex(
-            output.decode(), r"(?s)portable.*OpenSSL.*\nrsa1024-sign +cpu +[\d,]+ +[\d,]+ +[\d.]+x"
+            output.decode(), r"(?s)portable.*\nrsa1024-sign +cpu +[\d,]+ OpenSSL +[\d,]+ +[\d.]+x"
         )
 
     def test_demo(self):

@@ -32,7 +32,7 @@ TEST(RnsBounds, UnsafeTablesAreRefused) {
     return tables::prove_rns_bounds(tables).failure;
   };
   EXPECT_STREQ(failure(64, [](auto& t) { t.layout.trims = false; }),
-               "the second base's residues grow without bound");
+               "a sum or difference overflows");
   EXPECT_STREQ(
       failure(64,
               [](auto& t) { std::fill_n(&t.words[t.layout.down], t.layout.matrix_words, ~0U); }),
@@ -78,6 +78,23 @@ class ExtremeOperands {
       ASSERT_EQ(mod(product * m1_ - a * b, n_), 0);
       ASSERT_GT(product, -n_ * bounds_.quotient);
       ASSERT_LT(product, 2 * n_ * bounds_.quotient);
+    }
+  }
+
+  void check_sums(NumberSource& source) const {
+    for (int trial = 0; trial < 8; ++trial) {
+      // A multiple of a prime is at that prime's limit, or at 0.
+      const mpz_class a = trial < 2 ? 0 : source.below_power_of_two(Width * arith::kWordBits);
+      const mpz_class b = trial % 2 == 0 ? a : mpz_class(-1);
+      Value x = encode(a);
+      ring_.add(x, encode(b));
+      EXPECT_EQ(decode(x), a + b);
+      x = encode(a);
+      ring_.subtract(x, encode(b));
+      EXPECT_EQ(decode(x), a - b);
+      x = {};
+      ring_.subtract(x, encode(a));
+      EXPECT_EQ(decode(x), -a);
     }
   }
 
@@ -132,13 +149,17 @@ class ExtremeOperands {
     return static_cast<Word>(mod(a * inverse, prime).get_ui());
   }
 
+  [[nodiscard]] Word first_limit(Word prime) const {
+    return tables_.layout.trims ? bounds_.first_residue : rns::kFirstLimit * prime;
+  }
+
   [[nodiscard]] Value encode(const mpz_class& v) const {
     Value x;
     for (unsigned i = 0; i < kPositions; ++i) {
       const Word p = tables_.first_prime(i).value;
       const Word q = tables_.second_prime(i).value;
-      x.first[i][0] = inflated(ratio(-v, m2_, p), p, bounds_.first_residue);
-      x.second[i][0] = inflated(ratio(v << arith::kWordBits, m1_, q), q, bounds_.second_residue);
+      x.first[i][0] = inflated(ratio(-v, m2_, p), p, first_limit(p));
+      x.second[i][0] = inflated(ratio(v << arith::kWordBits, m1_, q), q, rns::kSecondLimit * q);
     }
     return x;
   }
@@ -149,12 +170,12 @@ class ExtremeOperands {
     for (unsigned i = 0; i < kPositions; ++i) {
       const Word q = tables_.second_prime(i).value;
       v += m2_ / q * ratio(m1_ * x.second[i][0], m2_ / q << arith::kWordBits, q);
-      EXPECT_LE(x.second[i][0], bounds_.second_residue);
+      EXPECT_LE(x.second[i][0], rns::kSecondLimit * q);
     }
     v = mod(v + m2_ / 2, m2_) - m2_ / 2;
     for (unsigned i = rns::kFractionPosition + 1; i < kPositions; ++i) {
       EXPECT_EQ(mod(v + m2_ * x.first[i][0], tables_.first_prime(i).value), 0);
-      EXPECT_LE(x.first[i][0], bounds_.first_residue);
+      EXPECT_LE(x.first[i][0], first_limit(tables_.first_prime(i).value));
     }
     return v;
   }
@@ -178,6 +199,7 @@ void check_extremes() {
     rns::with_width(width, [&](auto constant) {
       const ExtremeOperands<constant, Form> operands(power_of_two(width * arith::kWordBits) - 3);
       operands.check_products(source);
+      operands.check_sums(source);
       operands.check_saturated_columns();
     });
   }

@@ -150,16 +150,16 @@ unsigned longest_sum(const arith::Formula& formula) {
   unsigned x = 1;
   unsigned longest = 1;
   for (const arith::Step step : formula.steps()) {
+    if (step.loads()) x = slots[step.source()];
     if (step.squarings() > 0) x = 1;
-    if (step.op() == arith::Op::store) {
-      slots[step.slot()] = x;
-    } else if (step.op() == arith::Op::load || step.op() == arith::Op::select) {
+    if (step.op() == arith::Op::select) {
       x = slots[step.slot()];
     } else if (step.op() == arith::Op::add || step.op() == arith::Op::subtract) {
       x += slots[step.slot()];
     } else if (step.op() != arith::Op::nothing) {
       x = 1;
     }
+    if (step.stores()) slots[step.target()] = x;
     longest = std::max(longest, x);
   }
   return longest;

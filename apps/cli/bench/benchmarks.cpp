@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "bench/ecm_workload.hpp"
 #include "bench/rsa_workloads.hpp"
 #include "io/report.hpp"
 
@@ -21,6 +22,11 @@ std::unique_ptr<Workload> rsa_verify(const Engine& engine) {
   return verifying_workload(engine, generate_test_keys(kBits, 1, engine.threads())[0]);
 }
 
+template <unsigned kBits, std::uint64_t kB1, std::uint64_t kB2 = 0>
+std::unique_ptr<Workload> curves(const Engine& engine) {
+  return ecm_workload(engine, kBits, {kB1, kB2});
+}
+
 constexpr std::array kBenchmarks = {
     Benchmark{"rsa1024-sign", rsa_sign<1024>},
     Benchmark{"rsa2048-sign", rsa_sign<2048>},
@@ -29,6 +35,11 @@ constexpr std::array kBenchmarks = {
     Benchmark{"rsa3072-sign", rsa_sign<3072>},
     Benchmark{"rsa4096-sign", rsa_sign<4096>},
     Benchmark{"rsa2048-verify", rsa_verify<2048>},
+    Benchmark{"ecm210", curves<210, 8192>},
+    Benchmark{"ecm500", curves<500, 50'000>},
+    Benchmark{"ecm1000", curves<1000, 50'000>},
+    Benchmark{"ecm2000", curves<2000, 50'000>},
+    Benchmark{"ecm210-stage2", curves<210, 8192, 1'200'000>},
 };
 
 }  // namespace

@@ -66,7 +66,7 @@ class Meter {
   }
 
   Tally throughput(std::size_t batch, Seconds duration) {
-    Tally total;
+    Tally total = call(batch);
     while (total.timed < duration && total.wall < kMaxOverhead * duration) total += call(batch);
     return total;
   }
@@ -116,11 +116,19 @@ const char* device_of(const Tally& tally) {
 Measurement measure(const Engine& engine, Workload& workload, Effort effort) {
   Meter meter(engine, workload);
   Measurement result;
-  result.batch = meter.warm_up(std::min(kMaxBatchTime, effort.duration / 4));
-  const Tally total = meter.throughput(result.batch, effort.duration);
+  Tally total;
+  if (workload.sets_batch()) {
+    result.batch = workload.max_batch();
+    total = meter.throughput(result.batch, Seconds(0));
+  } else {
+    result.batch = meter.warm_up(std::min(kMaxBatchTime, effort.duration / 4));
+  }
+  // A first call that outlasts the duration is the measurement; a shorter one is its warm-up.
+  if (total.timed < effort.duration) total = meter.throughput(result.batch, effort.duration);
   result.device = device_of(total);
   result.per_second = static_cast<double>(total.items) / total.timed.count();
-  result.openssl_per_second = workload.openssl_per_second(effort.duration / 2);
+  result.peer = workload.peer();
+  result.peer_per_second = workload.peer_per_second(effort.duration / 2);
   if (effort.with_latency) {
     const Seconds allowed = std::max(effort.duration, kMinLatencyTime);
     result.latency_ms = 1000 * meter.median_latency(allowed).count();

@@ -24,13 +24,16 @@ class Workload {
 
   // The most items in one call.
   [[nodiscard]] virtual std::size_t max_batch() const = 0;
+  // Whether max_batch() suits the device, so that the meter need not search for a size.
+  [[nodiscard]] virtual bool sets_batch() const { return false; }
   // Makes `count` fresh random inputs.
   virtual void prepare(std::size_t count) = 0;
   // The only part that is timed.
   virtual void run() = 0;
-  // Checks every status, and a sample against OpenSSL, whose size it returns. Throws WrongResult.
+  // Checks every status, and a sample against the peer, whose size it returns. Throws WrongResult.
   virtual std::size_t check() = 0;
-  [[nodiscard]] virtual double openssl_per_second(Seconds duration) const = 0;
+  [[nodiscard]] virtual const char* peer() const { return "OpenSSL"; }
+  [[nodiscard]] virtual double peer_per_second(Seconds duration) const = 0;
 };
 
 struct Measurement {
@@ -38,7 +41,8 @@ struct Measurement {
   double per_second = 0;
   double latency_ms = 0;
   std::uint64_t checked = 0;
-  double openssl_per_second = 0;
+  std::string peer;
+  double peer_per_second = 0;
   std::size_t batch = 0;
 };
 

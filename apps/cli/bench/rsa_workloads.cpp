@@ -98,7 +98,7 @@ class Signing final : public Workload {
     return batch_.check_sample([](std::size_t /*item*/) { return true; });
   }
 
-  [[nodiscard]] double openssl_per_second(Seconds duration) const override {
+  [[nodiscard]] double peer_per_second(Seconds duration) const override {
     const unsigned threads = single_ ? 1 : batch_.engine().threads();
     return openssl_rate(batch_.first_key(), RsaOperation::sign, threads, duration);
   }
@@ -136,7 +136,7 @@ class Verifying final : public Workload {
     return batch_.check_sample(valid);
   }
 
-  [[nodiscard]] double openssl_per_second(Seconds duration) const override {
+  [[nodiscard]] double peer_per_second(Seconds duration) const override {
     return openssl_rate(batch_.first_key(), RsaOperation::verify, batch_.engine().threads(),
                         duration);
   }

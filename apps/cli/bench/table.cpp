@@ -9,7 +9,7 @@
 namespace residua::cli {
 namespace {
 
-constexpr std::string_view kColumns = "{:<20} {:<7} {:>12} {:>10} {:>8} {:>11} {:>8}\n";
+constexpr std::string_view kColumns = "{:<20} {:<7} {:>12} {:<8} {:>10} {:>9} {:>11} {:>8}\n";
 
 }  // namespace
 
@@ -23,27 +23,28 @@ std::string device_table(const Engine& engine) {
 }
 
 std::string rate_text(double per_second) {
+  if (per_second < 100) return fmt::format("{:.2f}", per_second);
   return with_commas(static_cast<std::uint64_t>(std::llround(per_second)));
 }
 
 std::string table_heading() {
-  return fmt::format(kColumns, "name", "device", "per second", "OpenSSL", "ratio", "latency ms",
-                     "checked");
+  return fmt::format(kColumns, "name", "device", "per second", "peer", "its rate", "ratio",
+                     "latency ms", "checked");
 }
 
 std::string table_row(std::string_view name, const Measurement& row) {
-  return fmt::format(kColumns, name, row.device, rate_text(row.per_second),
-                     rate_text(row.openssl_per_second),
-                     fmt::format("{:.2f}x", row.per_second / row.openssl_per_second),
+  return fmt::format(kColumns, name, row.device, rate_text(row.per_second), row.peer,
+                     rate_text(row.peer_per_second),
+                     fmt::format("{:.2f}x", row.per_second / row.peer_per_second),
                      fmt::format("{:.3f}", row.latency_ms), with_commas(row.checked));
 }
 
 std::string json_row(std::string_view name, const Measurement& row) {
   return fmt::format(
       R"({{"name":"{}","device":"{}","per_second":{:.1f},"latency_ms":{:.4f},"checked":{},)"
-      R"("openssl_per_second":{:.1f},"batch":{}}})"
+      R"("peer":"{}","peer_per_second":{:.1f},"batch":{}}})"
       "\n",
-      name, row.device, row.per_second, row.latency_ms, row.checked, row.openssl_per_second,
+      name, row.device, row.per_second, row.latency_ms, row.checked, row.peer, row.peer_per_second,
       row.batch);
 }
 

@@ -34,7 +34,7 @@ void show_rate(const Engine& engine, const char* what, Workload& workload) {
   const Measurement row = measure(engine, workload, {kTimeForEachRate, false});
   print(fmt::format("{:>12} {}/s on {}: {:.1f} times OpenSSL's {} on {} thread{}\n",
                     rate_text(row.per_second), what, row.device,
-                    row.per_second / row.openssl_per_second, rate_text(row.openssl_per_second),
+                    row.per_second / row.peer_per_second, rate_text(row.peer_per_second),
                     engine.threads(), engine.threads() == 1 ? "" : "s"));
 }
 

@@ -130,7 +130,7 @@ RESIDUA_INLINE void multiply_step(R& ring, typename R::Value& x, typename R::Val
   } else if (op == Op::multiply) {
     ring.load(y, Slot{step.slot()});
   } else if (op == Op::multiply_difference) {
-    load_difference(ring, y, Slot{step.slot()}, Slot{step.position()});
+    load_difference(ring, y, Slot{step.slot()}, Slot{step.source()});
   } else if (op == Op::read) {
     ring.import_integer(y, operands.sources(step.column(), step.position()), step.size());
     ring.constant(x, kConstantOne + 1 + step.slot());
@@ -139,6 +139,35 @@ RESIDUA_INLINE void multiply_step(R& ring, typename R::Value& x, typename R::Val
   }
   ring.multiply(x, y);
   if (op == Op::write) ring.export_integer(operands.targets(step.column(), step.position()), x);
+}
+
+// Subtrahends tend to come in the order of their slots, from slow memory.
+template <Ring R>
+RESIDUA_INLINE void prefetch_ahead([[maybe_unused]] R& ring, [[maybe_unused]] Slot subtrahend,
+                                   [[maybe_unused]] const Launch& launch) {
+  if constexpr (requires { &R::prefetch; }) {
+    constexpr unsigned kAhead = 2;
+    if (subtrahend.index + kAhead < launch.slots) ring.prefetch(Slot{subtrahend.index + kAhead});
+  }
+}
+
+template <Ring R>
+RESIDUA_INLINE void rare_step(R& ring, typename R::Value& x, Step step,
+                              const Operands<R::kLanes>& operands,
+                              [[maybe_unused]] const Launch& launch) {
+  if constexpr (requires { R::kCompilesLaws; }) {
+    if (step.op() == Op::law) {
+      const LawCall call{static_cast<Law>(step.size()), step.position(), Slot{step.slot()}};
+      if (call.law == Law::multiply_differences) prefetch_ahead(ring, call.argument, launch);
+      LawMachine<R>::run(ring, x, call);
+      return;
+    }
+  }
+  if (step.op() == Op::select) {
+    scan_table(ring, x, step, operands.digits(step));
+  } else {
+    ring.constant(x, kConstantOne);
+  }
 }
 
 // x and y are the caller's, so that it can wipe them.
@@ -158,31 +187,23 @@ RESIDUA_INLINE void execute(R& ring, typename R::Value& x, typename R::Value& y,
     const Op op = step.op();
     const Slot slot{step.slot()};
 
+    if (step.loads()) ring.load(x, Slot{step.source()});
     RESIDUA_ROLLED
     for (unsigned i = 0; i < step.squarings(); ++i) ring.square(x);
 
     if (op >= Op::multiply) {
+      if (op == Op::multiply_difference) prefetch_ahead(ring, Slot{step.source()}, launch);
       multiply_step(ring, x, y, step, operands);
-    } else if (op == Op::store) {
-      ring.store(slot, x);
-    } else if (op == Op::load) {
-      ring.load(x, slot);
     } else if (op == Op::add) {
       ring.load(y, slot);
       ring.add(x, y);
     } else if (op == Op::subtract) {
       ring.load(y, slot);
       ring.subtract(x, y);
-    } else if (op == Op::select) {
-      scan_table(ring, x, step, operands.digits(step));
-    } else if (op == Op::set_one) {
-      ring.constant(x, kConstantOne);
-    } else if (op == Op::law) {
-      if constexpr (requires { R::kCompilesLaws; }) {
-        LawMachine<R>::run(ring, {static_cast<Law>(step.size()), step.position(), slot});
-        x = {};  // x is lost; setting it frees its registers during the law
-      }
+    } else if (op != Op::nothing) {
+      rare_step(ring, x, step, operands, launch);
     }
+    if (step.stores()) ring.store(Slot{step.target()}, x);
   }
 }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cassert>
+#include <optional>
 #include <vector>
 
 #include "residua/arith/algo/laws.hpp"
@@ -47,9 +48,16 @@ class Formula {
 
   void set_one() { append(Op::set_one); }
   void load(Slot slot) {
-    if (!x_holds(slot)) append(Op::load, slot.index);
+    if (x_holds(slot)) return;
+    pending_load_ = slot;
+    pending_squarings_ = 0;
   }
-  void store(Slot slot) { append(Op::store, slot.index); }
+  void store(Slot slot) {
+    if (!last_step_ends_x() || !Step::may_store(steps_.back().op()) || steps_.back().stores()) {
+      append(Op::nothing);
+    }
+    steps_.back().store_last(slot.index);
+  }
   void add(Slot slot) { append(Op::add, slot.index); }
   void subtract(Slot slot) { append(Op::subtract, slot.index); }
   void multiply(Slot slot) { append(Op::multiply, slot.index); }
@@ -77,8 +85,9 @@ class Formula {
     append(Op::write, 0, target.column, target.offset);
   }
 
-  // A whole law in one step, for a ring that compiles laws. x is lost.
-  void call(LawCall call) {
+  // One step on a ring that compiles laws, and the law's own steps on another.
+  void apply(LawCall call, bool compiles_laws) {
+    if (!compiles_laws) return apply_law(*this, call);
     append(Op::law, call.argument.index, 0, call.repeats, static_cast<unsigned>(call.law));
     products_ += call.products();
   }
@@ -97,9 +106,14 @@ class Formula {
  private:
   void append(Op op, unsigned slot = 0, unsigned column = 0, unsigned position = 0,
               unsigned size = 0) {
-    const Step step(op, pending_squarings_, size, slot, column, position);
+    if (pending_load_ && !Step::may_load(op)) {
+      steps_.emplace_back(Op::nothing, 0, 0, 0, 0, 0).load_first(pending_load_->index);
+      pending_load_.reset();
+    }
+    Step& step = steps_.emplace_back(op, pending_squarings_, size, slot, column, position);
     assert(step.size() == size && step.slot() == slot && step.position() == position);
-    steps_.push_back(step);
+    if (pending_load_) step.load_first(pending_load_->index);
+    pending_load_.reset();
     products_ += pending_squarings_ + (op >= Op::multiply ? 1 : 0);
     pending_squarings_ = 0;
   }
@@ -110,9 +124,11 @@ class Formula {
            digit.bits);
   }
 
+  [[nodiscard]] bool last_step_ends_x() const {
+    return !pending_load_ && pending_squarings_ == 0 && !steps_.empty();
+  }
   [[nodiscard]] bool x_holds(Slot slot) const {
-    return pending_squarings_ == 0 && !steps_.empty() && steps_.back().op() == Op::store &&
-           steps_.back().slot() == slot.index;
+    return last_step_ends_x() && steps_.back().stores() && steps_.back().target() == slot.index;
   }
 
   void binary(Op op, Slot target, Slot a, Slot b) {
@@ -128,6 +144,7 @@ class Formula {
   unsigned width_;
   unsigned slots_ = 0;
   unsigned next_slot_ = 0;
+  std::optional<Slot> pending_load_;
   unsigned pending_squarings_ = 0;
   unsigned products_ = 0;
   std::vector<Step> steps_;

@@ -3,17 +3,21 @@
 // point in registers. Other rings are given the same law, recorded step by step.
 #pragma once
 
+#include <bit>
 #include <cstdint>
 
 #include "residua/arith/algo/edwards.hpp"
 
 namespace residua::arith {
 
-// On the Edwards point: doubles it `repeats` times, at least once, and then:
 enum class Law : std::uint8_t {
+  // These double the Edwards point `repeats` times, at least once, and then may add or subtract the
+  // Addend at `argument`. x is lost.
   double_only,
-  double_and_add,  // the Addend at `argument`
+  double_and_add,
   double_and_subtract,
+  // x *= slot i - argument, for each bit i that is set in `repeats`, which is not 0.
+  multiply_differences,
 };
 
 struct LawCall {
@@ -22,13 +26,14 @@ struct LawCall {
   Slot argument;
 
   [[nodiscard]] unsigned products() const {
+    if (law == Law::multiply_differences) return static_cast<unsigned>(std::popcount(repeats));
     return repeats * edwards::kDoublingProducts +
            (law == Law::double_only ? 0 : edwards::kAdditionProducts);
   }
 };
 
 template <class Machine>
-RESIDUA_INLINE void apply_law(Machine& m, LawCall call) {
+RESIDUA_INLINE void apply_edwards_law(Machine& m, LawCall call) {
   unsigned left = call.repeats;
   RESIDUA_ROLLED
   do {
@@ -39,19 +44,46 @@ RESIDUA_INLINE void apply_law(Machine& m, LawCall call) {
   edwards::add_point(m, edwards::Addend(call.argument), call.law == Law::double_and_subtract);
 }
 
+template <class Machine>
+RESIDUA_INLINE void multiply_differences(Machine& m, unsigned mask, Slot subtrahend) {
+  RESIDUA_ROLLED
+  do {
+#ifdef __CUDA_ARCH__
+    const unsigned lowest = __ffs(mask) - 1;
+#else
+    const auto lowest = static_cast<unsigned>(std::countr_zero(mask));
+#endif
+    m.multiply_difference(Slot{lowest}, subtrahend);
+  } while ((mask &= mask - 1) != 0);
+}
+
+template <class Machine>
+void apply_law(Machine& m, LawCall call) {
+  call.law == Law::multiply_differences ? multiply_differences(m, call.repeats, call.argument)
+                                        : apply_edwards_law(m, call);
+}
+
 // Does at once what a Formula would record, with fixed slots in variables.
 template <Ring R>
 class LawMachine {
  public:
   // Of the point, only X, Y and Z go in and come out.
-  static RESIDUA_INLINE void run(R& ring, LawCall call) {
+  static RESIDUA_INLINE void run(R& ring, typename R::Value& x, LawCall call) {
     constexpr unsigned kKept = 3;
     LawMachine m(ring);
+    if (call.law == Law::multiply_differences) {
+      m.x_ = x;
+      ring.load(m.fixed_[0], call.argument);
+      multiply_differences(m, call.repeats, call.argument);
+      x = m.x_;
+      return;
+    }
     RESIDUA_UNROLL
     for (unsigned i = 0; i < kKept; ++i) ring.load(m.fixed_[i], Slot{i});
-    apply_law(m, call);
+    apply_edwards_law(m, call);
     RESIDUA_UNROLL
     for (unsigned i = 0; i < kKept; ++i) ring.store(Slot{i}, m.fixed_[i]);
+    x = {};  // frees its registers during the law
   }
 
   template <unsigned I>
@@ -77,6 +109,13 @@ class LawMachine {
   RESIDUA_INLINE void multiply(Slot slot) {
     typename R::Value y;
     ring_.load(y, slot);
+    ring_.multiply(x_, y);
+  }
+  // run() has loaded the subtrahend.
+  RESIDUA_INLINE void multiply_difference(Slot slot, Slot /*subtrahend*/) {
+    typename R::Value y;
+    ring_.load(y, slot);
+    ring_.subtract(y, fixed_[0]);
     ring_.multiply(x_, y);
   }
   RESIDUA_INLINE void square() { ring_.square(x_); }

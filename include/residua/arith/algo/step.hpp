@@ -11,35 +11,43 @@ namespace residua::arith {
 // What a step does to the accumulator x. Those from `multiply` on use the multiplier.
 enum class Op : std::uint8_t {
   nothing,
-  set_one,
-  load,
-  store,
   add,
   subtract,
+  set_one,
   select,               // x = slot + digit - 1, unless the digit is 0
   law,                  // a whole law, on a ring that compiles them: see laws.hpp
   multiply,             // x *= slot
+  multiply_difference,  // x *= slot - source
   multiply_select,      // x *= slot + digit - 1, unless the digit is 0
-  multiply_difference,  // x *= slot - the slot at `position`
   read,                 // x = integer * factor
   write,                // integer = x; x is lost
 };
 
-// Steps are public: they never depend on a secret.
+// A step may load x, squares it, applies its operation, and may store x. Steps are public: they
+// never depend on a secret.
 class alignas(8) Step {
  public:
-  static constexpr unsigned kMaxSquarings = 63;
+  static constexpr unsigned kMaxSquarings = 15;
   static constexpr unsigned kMaxSize = 1023;
   static constexpr unsigned kMaxSlots = 4096;
 
   Step() = default;
   Step(Op op, unsigned squarings, unsigned size, unsigned slot, unsigned column, unsigned position)
-      : action_(static_cast<Word>(op) | squarings << 4 | size << 10 | slot << 20),
+      : action_(static_cast<Word>(op) | squarings << 6 | size << 10 | slot << 20),
         place_(column | position << 4) {}
 
+  // A source and a target take the place of a position.
+  static constexpr bool may_load(Op op) { return op <= Op::set_one || op == Op::multiply; }
+  static constexpr bool may_store(Op op) { return may_load(op) || op == Op::multiply_difference; }
+  void load_first(unsigned slot) { action_ |= kLoads, place_ |= slot << 4; }
+  void store_last(unsigned slot) { action_ |= kStores, place_ |= slot << 20; }
+
   [[nodiscard]] RESIDUA_INLINE Op op() const { return static_cast<Op>(action_ & 0xfU); }
-  // Of x, before the operation.
-  [[nodiscard]] RESIDUA_INLINE unsigned squarings() const { return action_ >> 4 & kMaxSquarings; }
+  [[nodiscard]] RESIDUA_INLINE bool loads() const { return (action_ & kLoads) != 0; }
+  [[nodiscard]] RESIDUA_INLINE bool stores() const { return (action_ & kStores) != 0; }
+  [[nodiscard]] RESIDUA_INLINE unsigned source() const { return place_ >> 4 & (kMaxSlots - 1); }
+  [[nodiscard]] RESIDUA_INLINE unsigned target() const { return place_ >> 20; }
+  [[nodiscard]] RESIDUA_INLINE unsigned squarings() const { return action_ >> 6 & kMaxSquarings; }
   // Words of an integer, bits of a digit, or which law.
   [[nodiscard]] RESIDUA_INLINE unsigned size() const { return action_ >> 10 & kMaxSize; }
   // The largest digit, and so the length of its table.
@@ -51,6 +59,9 @@ class alignas(8) Step {
   [[nodiscard]] RESIDUA_INLINE unsigned position() const { return place_ >> 4; }
 
  private:
+  static constexpr Word kLoads = 1U << 4;
+  static constexpr Word kStores = 1U << 5;
+
   Word action_;
   Word place_;
 };

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "residua/arith/integer/carry_chain.cuh"
+#include "residua/arith/ring/prefetch.cuh"
 #include "residua/arith/ring/ring.hpp"
 
 namespace residua::arith {
@@ -44,6 +45,9 @@ class GpuCompactRing {
   __device__ void store(Slot slot, const Value& x) const {
 #pragma unroll
     for (int i = 0; i < Limbs; ++i) words_of(slot)[i * kWarpSize] = x.word[i];
+  }
+  __device__ void prefetch(Slot slot) const {
+    prefetch_for_warp<Limbs * kWarpSize * sizeof(Word)>(words_of(slot) - threadIdx.x % kWarpSize);
   }
   __device__ void select(Value& x, Slot slot, const Lanes<Mask, 1>& masks) const {
     Value stored;

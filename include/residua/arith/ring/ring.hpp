@@ -65,7 +65,8 @@ RESIDUA_INLINE void for_each_entry(Slot table, unsigned entries, const Lanes<Wor
 }
 
 // A ring that can read a table faster than by select() may also offer, with execute.hpp's meaning,
-// select_entry(x, table, entries, digits) and multiply_entry(x, table, entries, digits).
+// select_entry(x, table, entries, digits) and multiply_entry(x, table, entries, digits). One whose
+// slots may be far away may offer prefetch(slot).
 //
 // No branch or address may depend on a modulus, a value or a mask, unless the ring's name says
 // "vartime". On a GPU the calls are

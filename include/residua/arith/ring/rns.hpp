@@ -29,6 +29,7 @@ RESIDUA_INLINE constexpr unsigned rns_own_slots(RnsForm form) {
 // - leads(lane): true for one of a number's callers.
 // - hot(), cold(): the first Layout::hot_words of the tables, in fast memory; all the tables.
 // - slot(s): a slot's packets; the i-th is slot_offset(i) further on.
+// - prefetch(packets), if that helps.
 template <class Tile, RnsForm Form>
 class RnsRing {
  public:
@@ -64,6 +65,10 @@ class RnsRing {
 
   RESIDUA_INLINE void load(Value& x, Slot slot) const { load_packets<0, kPackets>(x, slot); }
 
+  RESIDUA_INLINE void prefetch([[maybe_unused]] Slot slot) const {
+    if constexpr (requires { &Tile::prefetch; }) Tile::prefetch(packets_of(slot));
+  }
+
   RESIDUA_INLINE void select(Value& x, Slot slot, const Lanes<Mask, kLanes>& masks) const {
     select_packets<0, kPackets>(x, slot, masks);
   }
@@ -82,7 +87,7 @@ class RnsRing {
     combine(x, y, [](Word a, Word b, Word) { return a + b; });
   }
   RESIDUA_INLINE void subtract(Value& x, const Value& y) const {
-    combine(x, y, [](Word a, Word b, Word p) { return a + 2 * p - b; });
+    combine(x, y, [](Word a, Word b, Word limit) { return a + limit - b; });
   }
 
   RESIDUA_INLINE void multiply(Value& x, const Value& y) const {
@@ -314,20 +319,18 @@ class RnsRing {
         });
   }
 
+  // Residues are at most a limit that is a multiple of their prime, so one trim restores that.
   template <class Operation>
   RESIDUA_INLINE void combine(Value& x, const Value& y, Operation operation) const {
     for_each([&](int i, int lane) {
-      x.first[i][lane] = combine_words<rns::kFirstPrimeBits>(x.first[i][lane], y.first[i][lane],
-                                                             first_prime(i).value, operation);
-      x.second[i][lane] = combine_words<rns::kSecondPrimeBits>(x.second[i][lane], y.second[i][lane],
-                                                               second_prime(i).value, operation);
+      const Word first = rns::kFirstLimit * first_prime(i).value;
+      const Word second = rns::kSecondLimit * second_prime(i).value;
+      const auto limited = [&](Word a) { return layout().trims ? rns::trim(a, first) : a; };
+      x.first[i][lane] =
+          rns::trim(operation(limited(x.first[i][lane]), limited(y.first[i][lane]), first), first);
+      x.second[i][lane] =
+          rns::trim(operation(x.second[i][lane], y.second[i][lane], second), second);
     });
-  }
-
-  template <unsigned Bits, class Operation>
-  static RESIDUA_INLINE Word combine_words(Word a, Word b, Word p, Operation operation) {
-    return rns::reduce_word<Bits>(
-        operation(rns::reduce_word<Bits>(a, p), rns::reduce_word<Bits>(b, p), p), p);
   }
 
   // A value's words in the order of a slot, which keeps a matrix product's operands together.

@@ -3,6 +3,7 @@
 // move between threads.
 #pragma once
 
+#include "residua/arith/ring/prefetch.cuh"
 #include "residua/arith/ring/ring.hpp"
 #include "residua/arith/ring/rns_layout.hpp"
 #include "residua/arith/ring/tensor_core.cuh"
@@ -54,6 +55,10 @@ class RnsGpuTile {
     const unsigned warp_start = index * blockDim.x + threadIdx.x / kWarpSize * kWarpSize;
     return (shared ? slots_.shared : slots_.global) +
            (warp_start * kShare + threadIdx.x % kWarpSize);
+  }
+
+  static __device__ void prefetch(const rns::Packet* packets) {
+    prefetch_for_warp<kShare * kWarpSize * sizeof(rns::Packet)>(packets - threadIdx.x % kWarpSize);
   }
 
   template <class Meanwhile, class Consumer>

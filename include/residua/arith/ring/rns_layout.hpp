@@ -13,6 +13,10 @@ namespace residua::arith::rns {
 inline constexpr unsigned kFirstPrimeBits = 30;
 inline constexpr unsigned kSecondPrimeBits = 29;
 
+// Residues that are added are at most these multiples of their prime, just under 2^31.
+inline constexpr Word kFirstLimit = 2;
+inline constexpr Word kSecondLimit = 4;
+
 // A matrix entry is two halves of two bytes each. In the public matrices the high half weighs 2^15,
 // so that a column's sum of either half fits a word at every width. In the folded matrix it weighs
 // 2^32, so that the two sums are a multiplication's 64-bit addend as they stand.
@@ -82,7 +86,8 @@ struct Layout {
   unsigned quads = quads_for_width(width);
   unsigned positions = 4 * quads;
   unsigned matrix_words = 4 * positions * positions;
-  // Whether a folded product needs a conditional subtraction to keep its residues below 2^31.
+  // Whether residues need a conditional subtraction to stay within their limit: a folded product's
+  // in the second base, and a sum's operands in the first.
   bool trims = width > 48;
 
   // Read by every product.
@@ -164,12 +169,6 @@ RESIDUA_INLINE Word montgomery_product(Word a, Word b, Prime p) {
 template <unsigned Bits>
 RESIDUA_INLINE Word reduce_sum(Halves sum, Word p) {
   return sum.low + (sum.high << kHalfBits) - (sum.high >> (Bits - kHalfBits)) * p;
-}
-
-// a mod p, below 2^Bits + (a >> Bits) (2^Bits - p).
-template <unsigned Bits>
-RESIDUA_INLINE Word reduce_word(Word a, Word p) {
-  return a - (a >> Bits) * p;
 }
 
 // Turns words, lowest first, into their integer / 2^(32 words) mod p. The state is the running
