@@ -10,7 +10,8 @@ add_library(residua_cli_io STATIC
   io/line_reader.cpp
   io/output.cpp
   io/report.cpp
-  io/syntax.cpp)
+  io/syntax.cpp
+  pipeline/progress.cpp)
 target_include_directories(residua_cli_io PUBLIC . ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(residua_cli_io PUBLIC residua fmt::fmt PRIVATE simdjson::simdjson)
 
@@ -49,7 +50,6 @@ add_executable(residua_cli
   factor/text.cpp
   pipeline/bytes_job.cpp
   pipeline/pipeline.cpp
-  pipeline/progress.cpp
   pipeline/source.cpp
   pipeline/whole_files.cpp)
 set_target_properties(residua_cli PROPERTIES OUTPUT_NAME residua)

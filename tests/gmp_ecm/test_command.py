@@ -202,6 +202,13 @@ class ProcessTest(EcmTest):
         self.assertRegex(output, r"digits\)\n\[\w{3} \w{3} .* \d{4}\]\nA batch of 2 ")
         self.assertRegex(output, r"Expected number of curves .*\n35\t40\t.*\n\d{7}\t")
 
+    def test_progress(self):
+        with self.started(f"ecm {BATCH} --progress -c 2 1e9") as process:
+            process.stdin.write(b"%d\n" % HARD)
+            self.assertRegex(
+                read_until(process.stderr.fileno(), b"\n"), rb"^2 curves in step 1, \d+%"
+            )
+
     def test_a_failed_write_is_an_error(self):
         with Path("/dev/full").open("wb") as full:
             self.assertIn("No space left", self.failing_ecm("100", 15, stdout=full)[1])

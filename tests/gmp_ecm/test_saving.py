@@ -90,7 +90,7 @@ class ResidueTest(EcmTest):
         lines[1] = lines[1].replace("B1=100", "B1=101")
         output, errors = self.failing_ecm("-resume - 200", "\n".join(lines))
         self.assertEqual(output.count("Step 2 took"), 2)
-        self.assertRegex(errors, r"^residua: standard input, line 2: .*checksum.*\n$")
+        self.assertRegex(errors, r"^residua: line 2: .*checksum.*\n$")
 
 
 class SafetyTest(EcmTest):
@@ -113,9 +113,8 @@ class SafetyTest(EcmTest):
 
         for route in ROUTES[:2]:
             options = f"{route} -sigma 7 -c 9 -save saved 100"
-            self.assertIn(
-                "cannot write saved", self.failing_ecm(options, HARD, preexec_fn=limit)[1]
-            )
+            errors = self.failing_ecm(options, HARD, preexec_fn=limit)[1]
+            self.assertRegex(errors, r"(?s)\nMETHOD=ECM; .*cannot write saved")
             self.assertEqual(self.ecm("-resume saved 100 0").count("Resuming"), 3)
             self.take_saved()
 

@@ -22,4 +22,5 @@ openssl genpkey -quiet -algorithm RSA -out key.pem
 printf hello | openssl dgst -sha256 -sign key.pem -out expected
 with-cmake/consumer key.pem hello | cmp - expected
 ./with-pkg-config key.pem hello | cmp - expected
+[[ $(echo 2^89-1 | prefix/bin/residua-ecm -q 10) == 2^89-1 ]]
 echo hello | prefix/bin/residua sign --key key.pem | base64 --decode | cmp - expected

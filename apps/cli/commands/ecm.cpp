@@ -5,10 +5,10 @@
 #include <utility>
 
 #include "commands/commands.hpp"
+#include "factor/number_reader.hpp"
 #include "gmp_ecm/driver.hpp"
-#include "gmp_ecm/interrupt.hpp"
 #include "gmp_ecm/save_line.hpp"
-#include "io/line_reader.hpp"
+#include "io/interrupt.hpp"
 #include "io/syntax.hpp"
 #include "options/common.hpp"
 
@@ -20,9 +20,9 @@ constexpr int kInterruptedStatus = 143;  // as GMP-ECM's
 // Enough saved curves to fill a GPU.
 constexpr BatchLimits kLinesAtOnce{.lines = std::size_t{1} << 18, .bytes = std::size_t{128} << 20};
 
-bool is_empty_or_comment(std::string_view line) {
+bool is_blank_or_comment(std::string_view line) {
   line = trimmed(line);
-  return line.empty() || line.starts_with('#') || line.starts_with("//");
+  return line.empty() || line.starts_with('#');
 }
 
 bool can_share_batch(const libecm::Attempt& a, const libecm::Attempt& b) {
@@ -38,77 +38,86 @@ Engine make_engine(const Options& options) {
   }
 }
 
+// Refuses a checkpoint that cannot be written, or would replace a file that the run needs.
+void check_checkpoint(const Options& options) {
+  if (options.checkpoint.empty()) return;
+  const Output trial(options.checkpoint, {options.input, options.save});
+}
+
 class EcmCommand {
  public:
   explicit EcmCommand(const Options& options)
       : options_(options),
         engine_(make_engine(options)),
-        reader_(options.input, "Give one number or residue a line, as text"),
-        session_{options, Transcript(options), std::nullopt},
-        driver_(options, engine_) {
-    // Refuses a checkpoint that cannot be written, or would replace a file that the run needs.
-    const auto check_checkpoint = [&] {
-      if (!options.checkpoint.empty()) Output(options.checkpoint, {options.input, options.save});
-    };
-    check_checkpoint();
-    if (options.save.empty()) return;
-    session_.save_file.emplace(options.save, options.append, options.input);
-    check_checkpoint();
-  }
+        session_(options),
+        driver_(options, engine_) {}
 
   int run() {
-    session_.transcript.flush();
-    Lines lines;
-    while (!interrupted()) {
-      try {
-        reader_.read(lines, kLinesAtOnce);
-      } catch (const Error& error) {
-        session_.complain(error.what());
-        break;
-      }
-      if (lines.size() == 0) break;
-      for (std::size_t i = 0; i < lines.size() && !interrupted(); ++i) take_line(lines[i]);
-      run_saved_curves();
+    if (options_.resume) {
+      read_save_file();
+    } else {
+      read_numbers();
     }
-    if (!continued_.empty() && !interrupted()) take_line("");
-    end_hunt();
     if (session_.save_file) session_.save_file->sync();
     warn_of_faults(engine_);
     return interrupted() ? kInterruptedStatus : session_.status;
   }
 
  private:
-  // A bad line or curve spoils no other. A failed write ends the run.
+  // Once the input is open, so that a mistyped name leaves no empty save file in the way.
+  void begin() {
+    check_checkpoint(options_);
+    if (!options_.save.empty()) {
+      session_.save_file.emplace(options_.save, options_.append, options_.input);
+      check_checkpoint(options_);
+    }
+    session_.transcript.flush();
+  }
+
+  // A bad line or curve spoils no other, but a failed write ends the run. Line 0 is none.
   template <class Body>
-  void survive(const Body& body) {
+  void survive(std::uint64_t line, const Body& body) {
     try {
       body();
     } catch (const Error& error) {
       if (error.code() != ErrorCode::invalid_argument) throw;
       session_.transcript.end_batch();
-      session_.complain(
-          fmt::format("{}, line {}: {}", reader_.input().name(), line_number_, error.what()));
+      session_.complain((line != 0 ? fmt::format("line {}: ", line) : "") + error.what());
     }
   }
 
-  void take_line(std::string_view line) {
-    ++line_number_;
-    if (continued_.empty() && is_empty_or_comment(line)) return;
-    if (options_.resume) {
-      survive([&] { take_residue(parse_save_line(line, options_.attempt.b1_done)); });
-      return;
+  void read_numbers() {
+    NumberReader reader(options_.input, false);
+    begin();
+    while (!reader.ended() && !interrupted()) {
+      Numbers numbers;
+      survive(0, [&] { numbers = reader.read(std::chrono::hours(1)); });
+      for (std::size_t i = 0; i < numbers.texts.size() && !interrupted(); ++i) {
+        if (numbers.origins[i].is_blank || is_blank_or_comment(numbers.texts[i])) continue;
+        survive(numbers.origins[i].position, [&] {
+          hunt_ = std::make_unique<Hunt>(session_, parse_number(numbers.texts[i]));
+          driver_.run_fresh(*hunt_);
+        });
+        end_hunt();
+      }
     }
-    if (continued_.size() <= kMaxLineBytes) continued_ += line;
-    if (line.ends_with('\\')) {
-      if (continued_.ends_with('\\')) continued_.pop_back();
-      return;
+  }
+
+  void read_save_file() {
+    LineReader reader(options_.input, "A save file is text, with one residue a line");
+    begin();
+    for (bool ended = false; !ended && !interrupted();) {
+      const std::uint64_t first_line = reader.lines_read() + 1;
+      Lines lines;
+      survive(0, [&] { reader.read(lines, kLinesAtOnce); });
+      ended = lines.size() == 0;
+      for (std::size_t i = 0; i < lines.size() && !interrupted(); ++i) {
+        if (is_blank_or_comment(lines[i])) continue;
+        survive(first_line + i,
+                [&] { take_residue(parse_save_line(lines[i], options_.attempt.b1_done)); });
+      }
+      run_saved_curves();
     }
-    survive([&] {
-      const std::string text = std::exchange(continued_, {});
-      if (text.size() > kMaxLineBytes) refuse("the number is longer than the limit of 16 MiB");
-      Hunt& hunt = hunt_.emplace(session_, parse_number(text));
-      driver_.run_fresh(hunt);
-    });
     end_hunt();
   }
 
@@ -116,7 +125,7 @@ class EcmCommand {
     if (!hunt_ || residue.number.value != saved_number_) {
       end_hunt();
       saved_number_ = residue.number.value;
-      hunt_.emplace(session_, std::move(residue.number));
+      hunt_ = std::make_unique<Hunt>(session_, std::move(residue.number));
     }
     libecm::Attempt& attempt = residue.curve.attempt;
     attempt.b1 = options_.attempt.b1;
@@ -128,7 +137,7 @@ class EcmCommand {
   }
 
   void run_saved_curves() {
-    survive([&] {
+    survive(0, [&] {
       if (hunt_) driver_.run_saved(*hunt_, std::exchange(saved_, {}));
     });
   }
@@ -141,13 +150,10 @@ class EcmCommand {
 
   const Options& options_;
   Engine engine_;
-  LineReader reader_;
   Session session_;
   Driver driver_;
 
-  std::uint64_t line_number_ = 0;
-  std::string continued_;  // lines that ended in a backslash
-  std::optional<Hunt> hunt_;
+  std::unique_ptr<Hunt> hunt_;
   mpz_class saved_number_;  // the hunt's number, as the save file has it
   Curves saved_;            // read, and not yet run
 };

@@ -5,7 +5,6 @@ add_library(residua_cli_gmp_ecm STATIC
   driver.cpp
   fresh_curves.cpp
   hunt.cpp
-  interrupt.cpp
   libecm_runner.cpp
   numbers.cpp
   options.cpp

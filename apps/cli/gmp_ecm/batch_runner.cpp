@@ -5,8 +5,9 @@
 #include <utility>
 
 #include "ecm/run.hpp"
-#include "gmp_ecm/interrupt.hpp"
 #include "gmp_ecm/save_line.hpp"
+#include "io/interrupt.hpp"
+#include "residua/error.hpp"
 
 namespace residua::cli::gmp_ecm {
 namespace {
@@ -93,10 +94,19 @@ class BatchRunner {
     }
   }
 
+  // About how much of the batch's work lies between here and this point of stage 1.
+  [[nodiscard]] double share_of_slice(std::uint64_t b1) const {
+    const double stage1 = plan_.route == Route::batch ? plan_.stage1_seconds / plan_.seconds : 1;
+    return stage1 * static_cast<double>(b1 - b1_done_) /
+           static_cast<double>(attempt_.b1 - attempt_.b1_done);
+  }
+
   ecm::Run start(std::uint64_t b1) {
     n_ = hunt_.rest().value;
     running_ = live_curves();
     const bool with_stage2 = b1 == attempt_.b1 && plan_.route == Route::batch;
+    share_before_ += share_;
+    share_ = b1 == attempt_.b1 ? 1 - share_before_ : share_of_slice(b1);
     const ecm::Bounds bounds = with_stage2 ? bounds_of(attempt_) : ecm::Bounds{.b1 = b1};
     if (edwards_) return {engine_, n_, *edwards_, bounds};
     ecm::CurveList list{attempt_.family.value_or(Family::suyama), {}, b1_done_};
@@ -121,6 +131,7 @@ class BatchRunner {
       std::vector<ecm::Find> finds = run.advance();
       seconds_.at(stage - 1) += std::chrono::duration<double>(Clock::now() - start).count();
       take(finds);
+      transcript_.progress(stage, share_before_ + share_ * run.progress());
     }
     for (Curve* curve : live_curves()) record(*curve, stage);
     return true;
@@ -183,9 +194,13 @@ class BatchRunner {
     for (const Curve& curve : curves_) {
       if (has_save_line(curve)) lines += save_line(hunt_.rest(), curve);
     }
-    Output file(options_.checkpoint);
-    file.write(lines);
-    file.commit();
+    try {
+      Output file(options_.checkpoint);
+      file.write(lines);
+      file.commit();
+    } catch (const Error& error) {
+      hunt_.session().complain(error.what());  // to stop would lose the very work that it guards
+    }
   }
 
   Hunt& hunt_;
@@ -202,6 +217,8 @@ class BatchRunner {
   bool has_residues_ = false;
   mpz_class n_;                  // of the current run
   std::vector<Curve*> running_;  // its curves
+  double share_ = 0;             // of the batch's work, in the current run
+  double share_before_ = 0;      // and in those before it
   std::array<double, 2> seconds_ = {};
 };
 

@@ -5,11 +5,29 @@
 
 #include "gmp_ecm/batch_runner.hpp"
 #include "gmp_ecm/fresh_curves.hpp"
-#include "gmp_ecm/interrupt.hpp"
 #include "gmp_ecm/libecm_runner.hpp"
+#include "io/interrupt.hpp"
 
 namespace residua::cli::gmp_ecm {
 namespace {
+
+// With residues to keep, an interrupt waits for them, however long that takes.
+class InterruptGuard {
+ public:
+  explicit InterruptGuard(bool active) : active_(active) {
+    if (!active_) return;
+    defer_interrupts(
+        0, "residua: stopping as soon as stage 1 can be saved; interrupt again to give it up\n");
+  }
+  InterruptGuard(const InterruptGuard&) = delete;
+  InterruptGuard& operator=(const InterruptGuard&) = delete;
+  ~InterruptGuard() {
+    if (active_) stop_deferring_interrupts();
+  }
+
+ private:
+  bool active_;
+};
 
 bool wants_more(const Hunt& hunt) { return !hunt.over() && !interrupted(); }
 
@@ -54,8 +72,7 @@ void Driver::run_saved(Hunt& hunt, Curves curves) {
 
 void Driver::run(Hunt& hunt, Curves curves, const Plan& plan) {
   Transcript& transcript = hunt.session().transcript;
-  std::optional<InterruptGuard> guard;
-  if (options_.keeps_residues()) guard.emplace();
+  const InterruptGuard guard(options_.keeps_residues());
   while (!curves.empty() && wants_more(hunt)) {
     for (std::size_t i = 0; i < curves.size(); ++i) {
       curves[i].restart();

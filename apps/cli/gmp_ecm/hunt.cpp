@@ -7,6 +7,7 @@
 #include "gmp_ecm/save_line.hpp"
 #include "gmp_ecm/separate.hpp"
 #include "io/report.hpp"
+#include "residua/error.hpp"
 
 namespace residua::cli::gmp_ecm {
 namespace {
@@ -25,8 +26,7 @@ mpz_class multiplier_for(const std::string& formula, const mpz_class& n) {
 }  // namespace
 
 void Session::complain(const std::string& message) {
-  transcript.flush();
-  write_stderr(diagnostic(message));
+  transcript.interject(diagnostic(message));
   status |= kError;
 }
 
@@ -61,13 +61,16 @@ void Hunt::take_factor(mpz_class factor, const Curve& curve) {
   }
   whole_stage_ = 0;
   has_split_ = true;
+  // Shown before the tests for primality, which may be long.
+  session_.transcript.factor(curve.outcome.stage, factor);
+  session_.transcript.flush();
   rest_.divide(factor);
   rest_is_prime_ = factoring::is_probable_prime(rest_.value);
   over_ = over_ || rest_is_prime_ || session_.options.one_factor;
   const Split split{factor, factoring::is_probable_prime(factor), rest_is_prime_};
   set_find_bits(kProperFactor | (split.factor_is_prime ? kFactorIsPrime : 0) |
                 (split.cofactor_is_prime ? kCofactorIsPrime : 0));
-  session_.transcript.split(curve.outcome.stage, split, rest_);
+  session_.transcript.split(split, rest_);
 }
 
 void Hunt::conclude(Curve& curve, const mpz_class& n) {
@@ -112,7 +115,14 @@ void Hunt::save(std::span<Curve> curves) {
     lines += save_line(rest_, curve);
     curve.saved = true;
   }
-  session_.save_file->add(lines);
+  try {
+    session_.save_file->add(lines);
+  } catch (const Error&) {
+    session_.transcript.end_batch();
+    session_.transcript.interject(diagnostic("these residues may be missing from the save file:") +
+                                  lines);
+    throw;
+  }
 }
 
 }  // namespace residua::cli::gmp_ecm

@@ -19,6 +19,8 @@ enum ExitBit : std::uint8_t {
 
 // What all the hunts of a run share.
 struct Session {
+  explicit Session(const Options& given) : options(given), transcript(given) {}
+
   const Options& options;
   Transcript transcript;
   std::optional<SaveFile> save_file;

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <mutex>
 
-#include "gmp_ecm/interrupt.hpp"
 #include "gmp_ecm/save_line.hpp"
+#include "io/interrupt.hpp"
 #include "residua/error.hpp"
 
 namespace residua::cli::gmp_ecm {

@@ -127,6 +127,9 @@ constexpr Rule kRules[] = {
      [](Options& o, Text) { ++o.verbosity; }},
     {"-timestamp", "", "Print the time with each number",
      [](Options& o, Text) { o.timestamp = true; }},
+    {"--progress", "", "Show a batch's progress even if standard error is not a terminal",
+     [](Options& o, Text) { o.progress = true; }},
+    {"--no-progress", "", "Never show it", [](Options& o, Text) { o.progress = false; }},
     {"-maxmem", "MB", "libecm: memory for stage 2, in all threads together",
      [](Options& o, Text t) {
        o.tuning.max_bytes = static_cast<double>(parse_count("-maxmem", t, 0, kMaxTuning) << 20U);
@@ -220,6 +223,7 @@ void refuse_conflicts(const Options& o) {
 }
 
 void apply_defaults(Options& o) {
+  if (o.verbosity == 0 && !o.progress) o.progress = false;  // it would erase an unfinished line
   if (o.gpu && o.engine.device == "auto") o.engine.device = "gpu";
   if (o.attempt.parameter != 0) {
     o.attempt.family = o.attempt.family.value_or(Family::suyama);

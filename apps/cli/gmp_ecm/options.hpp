@@ -44,6 +44,7 @@ struct Options {
 
   int verbosity = 1;
   bool timestamp = false;
+  std::optional<bool> progress;
 
   // Whether residues are written anywhere.
   [[nodiscard]] bool keeps_residues() const { return !save.empty() || !checkpoint.empty(); }

@@ -2,7 +2,7 @@
 
 #include "ecm/run.hpp"
 #include "factor/primes.hpp"
-#include "gmp_ecm/interrupt.hpp"
+#include "io/interrupt.hpp"
 
 namespace residua::cli::gmp_ecm {
 namespace {

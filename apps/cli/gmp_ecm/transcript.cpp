@@ -56,7 +56,8 @@ std::string found_line(int stage, const mpz_class& factor) {
 
 }  // namespace
 
-Transcript::Transcript(const Options& options) : options_(options), output_(kStandardStream) {
+Transcript::Transcript(const Options& options)
+    : options_(options), output_(kStandardStream), progress_(options.progress, false, "curve") {
   line(fmt::format("GMP-ECM {} [compatible interface of Residua {}] [{}]", libecm::version(),
                    version(), method_name(options.attempt.method)));
 }
@@ -69,7 +70,22 @@ void Transcript::finding(const std::string& text) {
   if (options_.verbosity > 0) (summarising_ ? held_ : text_).append(text).push_back('\n');
 }
 
-void Transcript::flush() { output_.write(std::exchange(text_, {})); }
+void Transcript::flush() {
+  if (text_.empty()) return;
+  progress_.erase();
+  output_.write(std::exchange(text_, {}));
+}
+
+void Transcript::interject(std::string_view text) {
+  flush();
+  progress_.interject(text);
+}
+
+void Transcript::progress(int stage, double fraction) {
+  if (!progress_.is_due()) return;
+  flush();
+  progress_.show(fmt::format("{} curves in step {}, {:.0f}%", batch_size_, stage, 100 * fraction));
+}
 
 void Transcript::input_line(const Number& number) {
   line(fmt::format("Input number is {} ({} digits)", number.text, digits(number.value)));
@@ -135,6 +151,7 @@ void Transcript::end_stage(int stage) {
 }
 
 void Transcript::end_batch() {
+  progress_.erase();
   text_ += std::exchange(held_, {});
   summarising_ = false;
 }
@@ -199,13 +216,14 @@ void Transcript::batch_find(const Curve& curve) {
                    parameter_name(outcome.family), parameter_text(outcome)));
 }
 
-void Transcript::split(int stage, const Split& split, const Number& cofactor) {
-  if (options_.verbosity == 0) {
-    text_.append(split.factor.get_str()).push_back(' ');
-    quiet_line_open_ = true;
-    return;
-  }
-  finding(found_line(stage, split.factor));
+void Transcript::factor(int stage, const mpz_class& factor) {
+  finding(found_line(stage, factor));
+  if (options_.verbosity > 0) return;
+  text_.append(factor.get_str()).push_back(' ');
+  quiet_line_open_ = true;
+}
+
+void Transcript::split(const Split& split, const Number& cofactor) {
   finding(fmt::format("Found {} factor of {} digits: {}",
                       split.factor_is_prime ? "prime" : "composite", digits(split.factor),
                       split.factor.get_str()));

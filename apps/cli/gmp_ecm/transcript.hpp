@@ -7,6 +7,7 @@
 #include "gmp_ecm/numbers.hpp"
 #include "gmp_ecm/options.hpp"
 #include "io/output.hpp"
+#include "pipeline/progress.hpp"
 
 namespace residua::cli::gmp_ecm {
 
@@ -38,10 +39,14 @@ class Transcript {
   void end_curve(const Number& rest);
   // In a summarised batch: the curve's outcome holds a factor, whether new or not.
   void batch_find(const Curve& curve);
-  void split(int stage, const Split& split, const Number& cofactor);
+  void factor(int stage, const mpz_class& factor);
+  void split(const Split& split, const Number& cofactor);
   void whole_number(int stage, const Number& number);
 
   void flush();
+  // These go to standard error, after a flush.
+  void interject(std::string_view text);
+  void progress(int stage, double fraction);
 
  private:
   void line(const std::string& text);
@@ -52,6 +57,7 @@ class Transcript {
 
   const Options& options_;
   Output output_;
+  Progress progress_;
   std::string text_;
   std::string held_;  // a summarised batch's findings, which follow its stage's line
   std::uint64_t curves_shown_ = 0;

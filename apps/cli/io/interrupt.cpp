@@ -5,17 +5,21 @@
 #include <atomic>
 #include <csignal>
 #include <cstdint>
+#include <cstring>
 #include <ctime>
+#include <tuple>
 
 namespace residua::cli {
 namespace {
 
-constexpr unsigned kGraceSeconds = 20;
+constexpr int kSignals[] = {SIGHUP, SIGINT, SIGTERM, SIGALRM};
 // `timeout` and mpirun each signal twice in quick succession.
 constexpr std::int64_t kEchoMilliseconds = 1000;
 
 using Handler = void (*)(int);
 Handler former_handlers[NSIG];
+std::atomic<unsigned> grace = 0;
+std::atomic<const char*> first_notice = "";
 std::atomic<int> deferred_signal = 0;
 std::atomic<std::int64_t> deferred_at = 0;
 
@@ -29,7 +33,9 @@ void on_signal(int number) {
   if (deferred_signal == 0) {
     deferred_at = milliseconds();
     deferred_signal = number;
-    alarm(kGraceSeconds);
+    alarm(grace);
+    const char* notice = first_notice;
+    if (*notice != '\0') std::ignore = write(STDERR_FILENO, notice, std::strlen(notice));
   } else if (milliseconds() - deferred_at >= kEchoMilliseconds) {
     deliver_interrupt();
   }
@@ -37,11 +43,18 @@ void on_signal(int number) {
 
 }  // namespace
 
-void defer_interrupts() {
-  for (const int number : {SIGHUP, SIGINT, SIGTERM, SIGALRM}) {
+void defer_interrupts(unsigned grace_seconds, const char* notice) {
+  grace = grace_seconds;
+  first_notice = notice;
+  for (const int number : kSignals) {
     former_handlers[number] = std::signal(number, on_signal);
     if (former_handlers[number] == SIG_IGN) static_cast<void>(std::signal(number, SIG_IGN));
   }
+}
+
+void stop_deferring_interrupts() {
+  if (interrupted()) return;
+  for (const int number : kSignals) static_cast<void>(std::signal(number, former_handlers[number]));
 }
 
 bool interrupted() { return deferred_signal != 0; }
