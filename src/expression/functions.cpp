@@ -70,7 +70,7 @@ mpz_class aurifeuillian(Calculator& calculator, Arguments arguments, int sign) {
     }
   }
   const unsigned long period = s % 4 == 1 ? s : 2 * s;
-  if (s == 1 || n % (2 * period) != period ||
+  if (s < 2 || n % (2 * period) != period ||
       mpz_perfect_square_p(calculator.multiply(x, s).get_mpz_t()) == 0) {
     refuse(
         "PhiL(n,x) and PhiM(n,x) need x = s*t^2 with s squarefree and above 1, and n an odd "

@@ -44,7 +44,7 @@ TEST(SaveLine, Prime95AndProjectiveLinesAreRead) {
   EXPECT_EQ(prime95.curve.attempt.family, Family::suyama);
   EXPECT_EQ(prime95.curve.attempt.b1_done, 50U);
   // 9 * 100 * 77 * 5 * 3
-  EXPECT_EQ(parse_save_line("METHOD=ECM;SIGMA=9;B1=100;N=77;X=5;Z=3;CHECKSUM=1039500", 1).z, 3);
+  EXPECT_EQ(parse_save_line("METHOD=ECM;;SIGMA=9;B1=100;N=77;X=5;Z=3;CHECKSUM=1039500", 1).z, 3);
 }
 
 TEST(SaveLine, FaultsAreNamed) {

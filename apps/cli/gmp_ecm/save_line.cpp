@@ -23,6 +23,7 @@ class Fields {
     while (!(line = trimmed(line)).empty()) {
       const std::string_view field = line.substr(0, line.find(';'));
       line.remove_prefix(std::min(field.size() + 1, line.size()));
+      if (field.empty()) continue;
       const std::size_t equals = field.find('=');
       const std::string_view tag = trimmed(field.substr(0, equals));
       if (equals == std::string_view::npos || index_of(tag) == kTags.size()) {

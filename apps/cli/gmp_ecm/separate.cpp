@@ -50,7 +50,7 @@ mpz_class bisect(const mpz_class& n, libecm::Attempt attempt, int stage,
       attempt.b2_min = low;
       attempt.b2 = middle;
     }
-    const mpz_class factor = libecm::run(n, attempt, tuning).factor;
+    mpz_class factor = libecm::run(n, attempt, tuning).factor;
     if (factor != 1 && factor != n) return factor;
     (factor == 1 ? low : high) = middle;
   }
