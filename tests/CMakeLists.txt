@@ -28,6 +28,16 @@ function(residua_add_test name)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT RESIDUA_SKIP_REPORT=${skip_reports}/${name})
 endfunction()
 
+# Runs test_<module>.py against the built program, as the test <command>_<module>_test.
+function(residua_add_program_test command module)
+  set(name ${command}_${module}_test)
+  add_test(NAME ${name} COMMAND Python3::Interpreter -B -m unittest test_${module}
+           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  set(environment RESIDUA_PROGRAM=$<TARGET_FILE:residua_cli>
+      PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/cli RESIDUA_SKIP_REPORT=${skip_reports}/${name})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}")
+endfunction()
+
 # Stands in for the test <name> on a machine that cannot run it, and says why.
 function(residua_skip_test name reason)
   add_test(NAME ${name}

@@ -23,7 +23,7 @@ constexpr std::array kCommands = {
     CommandEntry{"ecm", "Look for factors, with GMP-ECM's interface", nullptr},  // see ecm_words()
     CommandEntry{"info", "Show the version, the devices and the limits", make_info},
     CommandEntry{"bench", "Measure rates beside OpenSSL's", make_bench},
-    CommandEntry{"demo", "Sign and verify with a new key, and show the rates", make_demo},
+    CommandEntry{"demo", "Sign, verify and factor, and show the rates", make_demo},
 };
 
 using Words = std::span<const char* const>;

@@ -15,9 +15,10 @@ constexpr std::uint64_t kMaxHeldRows = std::uint64_t{1} << 20;
 constexpr std::uint64_t kMaxUnevaluatedRows = std::uint64_t{1} << 18;
 // With more tasks than this, the list waits until each has had its first second.
 constexpr std::size_t kMaxYoungTasks = 1024;
-// A long list tells of single factors only once its results have been held up for a while.
+// Single factors are told of once the results have been held up for this many seconds.
+constexpr double kShortListPatience = 1;
+constexpr double kLongListPatience = 10;
 constexpr std::uint64_t kMaxShortList = 1000;
-constexpr double kHeldUpSeconds = 10;
 
 const FactorOptions& checked(const FactorOptions& options) {
   const auto require = [](bool holds, const char* rule) {
@@ -48,6 +49,7 @@ class List {
     return held() < kMaxHeldRows && intake_.unevaluated() < kMaxUnevaluatedRows;
   }
   void add(Items numbers) {
+    if (!busy()) since_result_.restart();
     for (std::size_t i = 0; i < numbers.size(); ++i) {
       sheet_.add({reinterpret_cast<const char*>(numbers[i].data()), numbers[i].size()});
     }
@@ -61,10 +63,8 @@ class List {
     if (scheduler_.size() != 0) scheduler_.step(!took_in);
     collect();
     if (saver_) saver_->flush(false);
-    if (age_.seconds() >= kQuietSeconds &&
-        (held() <= kMaxShortList || since_result_.seconds() >= kHeldUpSeconds)) {
-      tell_news();
-    }
+    const bool is_short = held() <= kMaxShortList;
+    if (since_result_.seconds() >= (is_short ? kShortListPatience : kLongListPatience)) tell_news();
     if (saver_) saver_->store().check_health();
   }
 
@@ -183,7 +183,7 @@ class List {
   void stop() {
     scheduler_.recall();
     collect();
-    if (saver_ && age_.seconds() >= kQuietSeconds) saver_->flush(true);
+    if (saver_) saver_->flush(true);
     if (held() <= kMaxShortList || !saver_) tell_news();
     stopped_ = true;
   }

@@ -55,6 +55,18 @@ Record record_of(const mpz_class& n, const SmallResult& result, const ecm::Depth
   return record;
 }
 
+Record first_record(const mpz_class& n, const Journal* journal) {
+  Record record(n);
+  if (const auto history = journal != nullptr ? journal->history(n) : std::nullopt) {
+    for (const mpz_class& divisor : history->divisors) {
+      record.split(divisor, {FactorMethod::journal});
+    }
+    for (Composite& part : record.composites) part.credit = history->level;
+  }
+  try_quick_methods(record);
+  return record;
+}
+
 }  // namespace
 
 Intake::Intake(const Engine& engine, const FactorOptions& options, Sheet& sheet)
@@ -91,7 +103,7 @@ std::vector<std::uint64_t> Intake::select_small(const Journal* journal) {
   std::vector<std::uint64_t> indices;
   std::uint64_t index = next_ - batch_.size();
   for (mpz_class& n : batch_) {
-    if (are_many && is_small(n) && (journal == nullptr || journal->divisors(n).empty())) {
+    if (are_many && is_small(n) && (journal == nullptr || !journal->history(n))) {
       batch_[indices.size()].swap(n);
       indices.push_back(index);
     } else if (n >= 0) {
@@ -160,13 +172,7 @@ Intake::Yield Intake::prepare(const Journal* journal) {
   engine_.runtime().pool().for_each(yield.tasks.size(), 1, [&](std::size_t i, std::size_t) {
     const Stopwatch stopwatch;
     Task& task = yield.tasks[i];
-    task.record = Record(task.record.number);
-    if (journal != nullptr) {
-      for (const mpz_class& divisor : journal->divisors(task.record.number)) {
-        task.record.split(divisor, {FactorMethod::journal});
-      }
-    }
-    try_quick_methods(task.record);
+    task.record = first_record(task.record.number, journal);
     task.record.seconds = task.seconds = stopwatch.seconds();
   });
   return yield;

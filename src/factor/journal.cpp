@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <charconv>
 
 #include "factor/record.hpp"
 #include "residua/error.hpp"
@@ -40,25 +41,37 @@ Journal::Journal(std::string path) : path_(std::move(path)) {
   }
 }
 
-std::vector<mpz_class> Journal::divisors(const mpz_class& n) const {
-  std::vector<mpz_class> found;
-  if (history_.empty()) return found;
-  const std::string number = decimal(n);
-  for (auto [entry, end] = history_.equal_range(number); entry != end; ++entry) {
+std::optional<Journal::History> Journal::history(const mpz_class& n) const {
+  if (history_.empty()) return std::nullopt;
+  const auto [first, end] = history_.equal_range(decimal(n));
+  if (first == end) return std::nullopt;
+  History noted;
+  for (auto entry = first; entry != end; ++entry) {
     for (std::string_view rest = entry->second; !rest.empty();) {
-      mpz_class divisor;
-      if (divisor.set_str(std::string(take_until(rest, ' ')), 10) == 0) found.push_back(divisor);
+      const std::string_view word = take_until(rest, ' ');
+      if (word.starts_with('t')) {
+        double level = 0;
+        std::from_chars(word.data() + 1, word.data() + word.size(), level);
+        if (level <= kMaxFactorDigits) noted.level = std::max(noted.level, level);
+      } else if (mpz_class divisor; divisor.set_str(std::string(word), 10) == 0) {
+        noted.divisors.push_back(divisor);
+      }
     }
   }
-  return found;
+  return noted;
 }
 
 // The largest factor follows from the others.
 void Journal::format(const Factorization& result, std::string& lines) {
-  if (result.factors.size() < 2) return;
+  if (result.factors.size() < 2 && result.level == 0) return;
   lines += result.number;
   for (std::size_t i = 0; i + 1 < result.factors.size(); ++i) {
     (lines += ' ') += result.factors[i].value;
+  }
+  if (result.level > 0) {
+    char text[8];
+    char* end = std::to_chars(text, std::end(text), result.level, std::chars_format::fixed, 2).ptr;
+    lines.append(" t").append(text, end);
   }
   lines += '\n';
 }

@@ -1,9 +1,11 @@
-// The factors that a run has found, as a text file that only grows: a line is a number and some of
-// its divisors. It serves numbers too small for a checkpoint each, and outlasts a full disk.
+// The factors that a run has found, as a text file that only grows: a line is a number, some of
+// its divisors and perhaps a t-level. It serves numbers that take too little time for a checkpoint
+// each, and outlasts a full disk.
 #pragma once
 
 #include <gmpxx.h>
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -21,11 +23,14 @@ class Journal {
 
   [[nodiscard]] const std::string& path() const { return path_; }
   [[nodiscard]] bool is_on_disk() const { return is_on_disk_; }
-  // What earlier runs noted for a number. A crash may have cut a line short, so these need not
-  // divide it. Any thread may call it.
-  [[nodiscard]] std::vector<mpz_class> divisors(const mpz_class& n) const;
+  // What earlier runs noted for a number. Any thread may ask.
+  struct History {
+    std::vector<mpz_class> divisors;  // a crash may have cut one short, so that it is none
+    double level = 0;
+  };
+  [[nodiscard]] std::optional<History> history(const mpz_class& n) const;
 
-  // Appends a number's line to `lines`, if it has been split.
+  // Appends a number's line to `lines`, if there is anything to note.
   static void format(const Factorization& result, std::string& lines);
   void add(std::string_view lines) { unwritten_ += lines; }
   [[nodiscard]] bool has_unwritten() const { return !unwritten_.empty(); }

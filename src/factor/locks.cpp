@@ -27,7 +27,11 @@ bool set_lock(const Descriptor& file, off_t byte, short type, int command = F_OF
 }  // namespace
 
 Locks::~Locks() {
-  if (file_.is_open() && set_lock(file_, kPresence, F_WRLCK)) unlink(path_.c_str());
+  // A file with content is somebody else's.
+  if (file_.is_open() && set_lock(file_, kPresence, F_WRLCK) &&
+      lseek(file_.get(), 0, SEEK_END) == 0) {
+    unlink(path_.c_str());
+  }
 }
 
 void Locks::open_file() {

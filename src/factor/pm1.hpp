@@ -1,4 +1,5 @@
-// Pollard's p - 1 on one core, by libecm, with bounds that grow with the time spent on a number.
+// Pollard's p - 1 on one core, with libecm's stage 2 and bounds that grow with the time spent on a
+// number.
 #pragma once
 
 #include <atomic>

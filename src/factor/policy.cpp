@@ -21,9 +21,12 @@ constexpr double kPm1ShareOfCpu = 0.03;
 
 }  // namespace
 
+bool Policy::is_short_of_goal(const ecm::Depth& depth) const {
+  return depth.level() < options_.digits - kLevelTolerance;
+}
+
 bool Policy::wants_curves(const Record& record, const Composite& part) const {
-  return part.verdict != Verdict::needs_nfs &&
-         record.promised_depth(part).level() < options_.digits - kLevelTolerance;
+  return part.verdict != Verdict::needs_nfs && is_short_of_goal(record.promised_depth(part));
 }
 
 const Composite* Policy::next_target(const Record& record) const {
@@ -34,6 +37,16 @@ const Composite* Policy::next_target(const Record& record) const {
     }
   }
   return target;
+}
+
+OpenRun* Policy::next_run(Record& record) const {
+  for (OpenRun& run : record.open_runs) {
+    const auto needs_it = [&](const Composite& part) {
+      return run.n % part.value == 0 && is_short_of_goal(part.depth());
+    };
+    if (!run.taken && std::ranges::any_of(record.composites, needs_it)) return &run;
+  }
+  return nullptr;
 }
 
 bool Policy::may_sieve(const Composite& part) const {

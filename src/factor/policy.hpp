@@ -17,6 +17,8 @@ class Policy {
   [[nodiscard]] bool wants_curves(const Record& record, const Composite& part) const;
   // The smallest composite that wants them, or null.
   [[nodiscard]] const Composite* next_target(const Record& record) const;
+  // A run that was set aside and is still needed, or null.
+  [[nodiscard]] OpenRun* next_run(Record& record) const;
   [[nodiscard]] Order plan_order(const Task& task, const Composite& part) const;
 
   enum class Choice : std::uint8_t { curves, sieve, neither };
@@ -34,6 +36,7 @@ class Policy {
                                         double digits) const;
 
  private:
+  [[nodiscard]] bool is_short_of_goal(const ecm::Depth& depth) const;
   [[nodiscard]] bool may_sieve(const Composite& part) const;
 
   const Engine& engine_;

@@ -1,21 +1,18 @@
 #include "factor/saver.hpp"
 
+#include <algorithm>
+
 #include "residua/error.hpp"
 
 namespace residua::factoring {
-namespace {
-
-// A number that has had less time than this is quicker to redo than to save.
-constexpr double kMinSavedSeconds = 0.05;
-
-}  // namespace
 
 Saver::Saver(const FactorOptions& options, const mpz_class& first, Scheduler& scheduler,
              OnConflict on_conflict)
     : options_(options),
       scheduler_(scheduler),
       on_conflict_(std::move(on_conflict)),
-      store_(options, first) {}
+      store_(options, first),
+      quiet_seconds_(std::min(1.0, options.checkpoint_seconds)) {}
 
 // The journal may be ahead of the checkpoint, if the disk was full.
 void Saver::resume(Task& task) {
@@ -26,26 +23,35 @@ void Saver::resume(Task& task) {
   for (const Part& part : task.record.composites) saved->split(part.value, part.found);
   saved->seconds += task.seconds;
   task.record = std::move(*saved);
+  with_checkpoint_.insert(task.index);
 }
 
-void Saver::note_factors(const Task& task) {
-  if (!task.has_new_factor) return;
+void Saver::add_to_journal(const Task& task) {
   std::string line;
   Journal::format(task.record.summary(task.status), line);
   store_.journal().add(line);
 }
 
 void Saver::note_change(const Task& task) {
-  note_factors(task);
-  if (task.record.seconds < kMinSavedSeconds) return;
+  if (task.has_new_factor) add_to_journal(task);
+  has_partial_result_ = has_partial_result_ || task.has_new_factor;
   unsaved_.insert(task.index);
-  if (task.has_new_factor && task.record.seconds >= kQuietSeconds) urgent_.insert(task.index);
+  const bool deserves_checkpoint =
+      task.record.seconds >= quiet_seconds_ || store_.is_named(task.record.number);
+  const bool is_first = deserves_checkpoint && with_checkpoint_.insert(task.index).second;
+  if (is_first || (task.has_new_factor && with_checkpoint_.contains(task.index))) {
+    urgent_.insert(task.index);
+  }
 }
 
 void Saver::note_end(const Task& task) {
-  note_factors(task);
+  const bool is_complete = task.status == FactorStatus::complete;
+  const bool keeps_checkpoint = with_checkpoint_.erase(task.index) != 0 ||
+                                (!is_complete && (task.record.seconds >= quiet_seconds_ ||
+                                                  store_.is_named(task.record.number)));
+  if (task.has_new_factor || !is_complete) add_to_journal(task);
   try {
-    store_.retire(task.record);
+    if (keeps_checkpoint) store_.retire(task.record);
   } catch (const Error& error) {
     if (error.code() != ErrorCode::checkpoint_in_use) throw;  // else the other run will save it
   }
@@ -54,8 +60,13 @@ void Saver::note_end(const Task& task) {
 // False if it should be tried again.
 bool Saver::save(std::uint64_t index) {
   const Task* task = scheduler_.find(index);
+  if (task == nullptr) return true;
+  if (!with_checkpoint_.contains(index)) {
+    add_to_journal(*task);
+    return true;
+  }
   try {
-    return task == nullptr || store_.save(task->record);
+    return store_.save(task->record);
   } catch (const Error& error) {
     if (error.code() != ErrorCode::checkpoint_in_use) throw;
     scheduler_.abandon(index);
@@ -67,17 +78,15 @@ bool Saver::save(std::uint64_t index) {
 // Rounds come twice in an interval, so a worker's snapshot is on disk within one and a half.
 void Saver::flush(bool everything) {
   const double now = age_.seconds();
-  if (now < kQuietSeconds && !everything) return;
-  const bool is_round = everything || now >= next_round_;
-  // The journal is opened along with the first checkpoint, to reserve its room.
-  if (store_.journal().has_unwritten() || (is_round && !unsaved_.empty())) {
-    store_.write_journal(is_round);
-  }
+  if (now < quiet_seconds_ && !everything && !has_partial_result_) return;
+  // The journal is opened before the first checkpoint, to reserve its room.
+  if (store_.journal().has_unwritten() || !urgent_.empty()) store_.write_journal(false);
   for (const std::uint64_t index : std::exchange(urgent_, {})) {
     if (save(index)) unsaved_.erase(index);
   }
-  if (!is_round) return;
+  if (now < next_round_ && !everything) return;
   std::erase_if(unsaved_, [&](std::uint64_t index) { return save(index); });
+  if (store_.journal().has_unwritten() || store_.journal().is_on_disk()) store_.write_journal(true);
   next_round_ = age_.seconds() + options_.checkpoint_seconds / 2;
 }
 

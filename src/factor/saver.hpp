@@ -1,5 +1,6 @@
-// When work is saved: a factor at once, and the rest at intervals. A run that ends within a second
-// writes nothing.
+// When work is saved: a factor at once, and the rest at intervals. A number gets a checkpoint
+// once it has had a second, and until then a line in the journal. A run that is over at once writes
+// nothing.
 #pragma once
 
 #include <functional>
@@ -9,8 +10,6 @@
 #include "factor/store.hpp"
 
 namespace residua::factoring {
-
-inline constexpr double kQuietSeconds = 1;
 
 class Saver {
  public:
@@ -31,7 +30,7 @@ class Saver {
   void flush(bool everything);
 
  private:
-  void note_factors(const Task& task);
+  void add_to_journal(const Task& task);
   bool save(std::uint64_t index);
 
   const FactorOptions& options_;
@@ -39,9 +38,13 @@ class Saver {
   OnConflict on_conflict_;
   Store store_;
   Stopwatch age_;
-  double next_round_ = kQuietSeconds;
+  double quiet_seconds_;
+  double next_round_ = 0;
+  bool has_partial_result_ = false;  // a factor that the output will not show for a while
+  // Tasks, by index.
+  std::set<std::uint64_t> with_checkpoint_;
   std::set<std::uint64_t> unsaved_;
-  std::set<std::uint64_t> urgent_;  // with new factors
+  std::set<std::uint64_t> urgent_;
 };
 
 }  // namespace residua::factoring

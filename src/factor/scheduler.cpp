@@ -23,11 +23,6 @@ FactorStatus status_at_end(const Record& record) {
   return needs_nfs ? FactorStatus::needs_nfs : FactorStatus::depth_reached;
 }
 
-OpenRun* parked_run(Record& record) {
-  const auto run = std::ranges::find(record.open_runs, false, &OpenRun::taken);
-  return run == record.open_runs.end() ? nullptr : &*run;
-}
-
 // The sigma is given modulo the factor, which names the same curve there.
 Discovery describe(const Engine& engine, const OpenRun& run, const ecm::Find& find) {
   const ecm::CurveRange winner{ecm::Family::edwards, run.curves.first + find.curve, 1};
@@ -140,7 +135,8 @@ void Scheduler::review(Entry& entry) {
     sieves_.cancel(task.index);
   }
 
-  const bool has_work = parked_run(record) != nullptr || policy_.next_target(record) != nullptr;
+  const bool has_work =
+      policy_.next_run(record) != nullptr || policy_.next_target(record) != nullptr;
   if (record.composites.empty()) {
     while (!record.open_runs.empty()) record.close_run(record.open_runs.back().curves.first);
     task.status = FactorStatus::complete;
@@ -178,7 +174,7 @@ void Scheduler::assign(unsigned rank) {
   Entry& chosen = entries_.at(queue_.begin()->second);
   Task& task = chosen.task;
   ++chosen.workers;
-  if (OpenRun* run = parked_run(task.record)) {
+  if (OpenRun* run = policy_.next_run(task.record)) {
     assignments_[rank] = Assignment{task.index, run->n};
     start_run(rank, task, *run);
   } else {

@@ -12,9 +12,6 @@
 namespace residua::factoring {
 namespace {
 
-// Less work than this is not worth a file that outlasts the run.
-constexpr double kKeepSeconds = 1;
-
 bool names_folder(const std::string& path) {
   struct stat status {};
   return path.ends_with('/') || (stat(path.c_str(), &status) == 0 && S_ISDIR(status.st_mode));
@@ -123,14 +120,9 @@ bool Store::save(const Record& record) {
 }
 
 void Store::retire(const Record& record) {
+  if (!save(record)) checkpoint_trouble_.reset();  // there will be no further try
   const Place place = place_of(record.number);
-  const bool complete = record.composites.empty();
-  if (record.seconds >= kKeepSeconds || (is_named(record.number) && !complete)) {
-    if (!save(record)) checkpoint_trouble_.reset();  // there will be no further try
-    if (complete) completed_.push_back(place.path);
-  } else if (held_.contains(place.key)) {
-    remove_file(place.path);
-  }
+  if (record.composites.empty()) completed_.push_back(place.path);
   if (!is_named(record.number) && held_.erase(place.key) != 0) locks_.unlock(place.key);
 }
 

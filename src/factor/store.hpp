@@ -24,11 +24,13 @@ class Store {
   [[nodiscard]] Journal& journal() { return journal_; }
   void write_journal(bool sync);
 
+  // Whether the options name this number's checkpoint.
+  [[nodiscard]] bool is_named(const mpz_class& n) const { return !is_folder_ && n == first_; }
   // Locks and reads the number's checkpoint, if it has one.
   std::optional<Record> load(const mpz_class& n);
   // False if it could not be written.
   bool save(const Record& record);
-  // The work on a number is over for this run. Keeps its checkpoint, if that would spare any time.
+  // Saves a number for the last time in this run, and unlocks it.
   void retire(const Record& record);
 
   // Throws Error(io) if a write has been failing for longer than the time between checkpoints.
@@ -47,7 +49,6 @@ class Store {
   };
 
   [[nodiscard]] Place place_of(const mpz_class& n) const;
-  [[nodiscard]] bool is_named(const mpz_class& n) const { return !is_folder_ && n == first_; }
   bool try_lock(std::uint64_t key);
   void lock(const Place& place);
   template <class Write>

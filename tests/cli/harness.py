@@ -2,6 +2,7 @@
 
 import base64
 import contextlib
+import csv
 import functools
 import os
 import select
@@ -12,6 +13,7 @@ import unittest
 from pathlib import Path
 
 DEFAULT_PROGRAM = Path(__file__).resolve().parents[2] / "build/bin/residua"
+DEFAULT_CASES = Path(__file__).resolve().parents[3] / "shared/factoring/cases.tsv"
 PROGRAM = str(Path(os.environ.get("RESIDUA_PROGRAM", DEFAULT_PROGRAM)).resolve())
 PATIENCE = 120  # seconds; only a hang takes this long
 MESSAGES = [b"hello", b"", " café € ".encode(), b"a,b\t\\"]
@@ -72,6 +74,20 @@ class ProgramTest(unittest.TestCase):
         self.write("key.pem", generated_key())
         self.write("small.pem", generated_key(1024))
         self.write("messages", as_lines(MESSAGES))
+
+    def skip(self, reason):
+        if report := os.environ.get("RESIDUA_SKIP_REPORT"):
+            Path(report).parent.mkdir(exist_ok=True)
+            with Path(report).open("a") as file:
+                file.write(f"skipped {self._testMethodName}: {reason}\n")
+        self.skipTest(reason)
+
+    def factoring_cases(self):
+        """The rows of the public cases.tsv, which is kept outside the project."""
+        cases = Path(os.environ.get("RESIDUA_FACTORING_CASES", DEFAULT_CASES))
+        if not cases.exists():
+            self.skip(f"{cases} is absent")
+        return list(csv.DictReader(cases.read_text().splitlines(), delimiter="\t"))
 
     def write(self, name, content):
         (self.folder / name).write_bytes(content)

@@ -5,7 +5,18 @@ import subprocess
 
 from harness import ProgramTest
 
-COMMANDS = ["sign", "verify", "jwt", "pubkey", "encrypt", "decrypt", "info", "bench", "demo"]
+COMMANDS = [
+    "sign",
+    "verify",
+    "jwt",
+    "pubkey",
+    "encrypt",
+    "decrypt",
+    "factor",
+    "info",
+    "bench",
+    "demo",
+]
 
 
 class CommandLineTest(ProgramTest):
@@ -70,4 +81,5 @@ class BenchTest(ProgramTest):
         )
 
     def test_demo(self):
-        self.assertRegex(self.output("demo").decode(), r"(?s)agrees.*signatures/s.*verifications/s")
+        shown = r"(?s)agrees.*signatures/s.*verifications/s.*2\^256\+1: 1238926361552897 9346"
+        self.assertRegex(self.output("demo").decode(), shown)

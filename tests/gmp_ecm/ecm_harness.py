@@ -2,7 +2,6 @@
 
 import os
 import re
-from pathlib import Path
 
 from harness import ProgramTest
 
@@ -49,10 +48,3 @@ class EcmTest(ProgramTest):
         lines = self.saved(name)
         (self.folder / name).unlink()
         return lines
-
-    def skip(self, reason):
-        if report := os.environ.get("RESIDUA_SKIP_REPORT"):
-            Path(report).parent.mkdir(exist_ok=True)
-            with Path(report).open("a") as file:
-                file.write(f"skipped {self._testMethodName}: {reason}\n")
-        self.skipTest(reason)

@@ -1,8 +1,6 @@
 """Options, output lines and exit bits."""
 
-import csv
 import math
-import os
 import re
 import subprocess
 from pathlib import Path
@@ -10,16 +8,10 @@ from pathlib import Path
 from ecm_harness import BATCH, DEVICE, EDGE_PRIME, HARD, ROUTES, EcmTest, factors
 from harness import PROGRAM, read_until
 
-CASES = Path(__file__).resolve().parents[3] / "shared/factoring/cases.tsv"
-
 
 class CurveTest(EcmTest):
     def test_public_curves_find_their_factors(self):
-        cases = Path(os.environ.get("RESIDUA_FACTORING_CASES", CASES))
-        if not cases.exists():
-            self.skip(f"{cases} is absent")
-        rows = csv.DictReader(cases.read_text().splitlines(), delimiter="\t")
-        curves = [row for row in rows if row["curve"]]
+        curves = [row for row in self.factoring_cases() if row["curve"]]
         self.assertTrue(curves)
         for row in curves:
             sigma, b1, b2 = re.findall(r"=(\S+)", row["curve"])

@@ -4,7 +4,9 @@
 #include "bench/rsa_workloads.hpp"
 #include "bench/table.hpp"
 #include "commands/commands.hpp"
+#include "factor/text.hpp"
 #include "options/common.hpp"
+#include "residua/factor.hpp"
 
 namespace residua::cli {
 namespace {
@@ -38,6 +40,14 @@ void show_rate(const Engine& engine, const char* what, Workload& workload) {
                     engine.threads(), engine.threads() == 1 ? "" : "s"));
 }
 
+// The eighth Fermat number.
+void show_factors(const Engine& engine) {
+  constexpr const char* kNumber = "2^256+1";
+  const Factorization result = factor(engine, kNumber);
+  print(fmt::format("\nFactored into primes in {:.0f} ms:\n  {}: {}\n", 1000 * result.seconds,
+                    kNumber, factors_text(result, true)));
+}
+
 class Demo final : public Command {
  public:
   void declare(Arguments& arguments) override { declare_engine(arguments, engine_); }
@@ -49,7 +59,10 @@ class Demo final : public Command {
     show_one_signature(engine, keys[0]);
     show_rate(engine, "signatures", *signing_workload(engine, keys, Calls::batched));
     show_rate(engine, "verifications", *verifying_workload(engine, keys[0]));
-    print("\nNext: residua sign --key key.pem messages.txt, residua bench, residua --help\n");
+    show_factors(engine);
+    print(
+        "\nNext: residua sign --key key.pem messages.txt, residua factor '2^211-1', residua "
+        "bench\n");
     return ExitStatus::done;
   }
 

@@ -1,14 +1,17 @@
-// `consumer KEY MESSAGE` writes the signature, using nothing but the installed package.
+// `consumer KEY MESSAGE` factors a number and writes the signature, using nothing but the installed
+// package.
 
 #include <cstdio>
 #include <string>
 #include <vector>
 
+#include <residua/factor.hpp>
 #include <residua/rsa.hpp>
 
 int main(int argc, char** argv) {
   if (argc != 3) return 2;
   const residua::Engine engine;
+  if (residua::factor(engine, "2^128+1").factors.at(0).value != "59649589127497217") return 1;
   const auto key = residua::rsa::PrivateKey::load(argv[1]);
   const std::vector<std::string> messages{argv[2]};
   residua::Results signatures;
