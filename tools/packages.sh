@@ -13,6 +13,9 @@ build_packages=(
   libsimdjson-dev:include/simdjson.h
   libssl-dev:include/openssl/evp.h
 )
+# Loaded at run time, if present.
+sieve_packages=(libflint-dev:include/flint/qsieve.h)
+factoring_test_packages=("${sieve_packages[@]}" gmp-ecm:ecm openmpi-bin:mpirun)
 taint_test_packages=(
   clang:clang++ valgrind:valgrind
   'libclang-rt-dev:lib/llvm-*/lib/clang/*/lib/linux/libclang_rt.msan-*.a'
