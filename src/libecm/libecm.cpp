@@ -206,6 +206,10 @@ bool can_run(const Attempt& attempt) {
 
 Outcome run(const mpz_class& n, const Attempt& attempt, const Tuning& tuning,
             const Observer& observer) {
+  // libecm's stage 2 would divide by zero.
+  if (attempt.method == Method::p_minus_1 && gcd(attempt.x.value_or(1), n) != 1) {
+    return {.stage = 1, .factor = gcd(attempt.x.value_or(1), n)};
+  }
   thread_local Parameters parameters;
   __ecm_param_struct& p = parameters.p;
   set_attempt(p, n, attempt);
@@ -223,6 +227,10 @@ Outcome run(const mpz_class& n, const Attempt& attempt, const Tuning& tuning,
   const int result =
       ecm_factor(factor.get_mpz_t(), modulus.get_mpz_t(), static_cast<double>(attempt.b1), &p);
   call.rethrow();
+  // The curve is singular modulo all of n, as random curves often are modulo a tiny n.
+  if (result < 0 && call.complaint.find("invalid value of sigma") != std::string::npos) {
+    return {.stage = 1, .factor = n, .family = outcome.family, .parameter = outcome.parameter};
+  }
   if (result < 0) throw Error(ErrorCode::invalid_argument, "libecm: " + call.complaint);
   if (result > 0) {
     outcome.stage = result;

@@ -75,7 +75,7 @@ struct Observer {
 // False for param1 to param3 with a stage 1 that does not start from the curve's own point.
 bool can_run(const Attempt& attempt);
 
-// n is odd and above 1. Throws Error with libecm's reason, such as an invalid sigma. Any number of
+// n is odd and above 1. Throws Error with libecm's reason, such as too little memory. Any number of
 // threads may call it at once, provided that nothing else in the process calls libecm.
 Outcome run(const mpz_class& n, const Attempt& attempt, const Tuning& tuning = {},
             const Observer& observer = {});

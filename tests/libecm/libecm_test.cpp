@@ -112,13 +112,18 @@ TEST(Libecm, ReportsItsChoicesAndPrintsNothing) {
   const Outcome random =
       run(hard(), {.b1 = 11000}, {},
           {.progress = [&](const Outcome& now) { stages.push_back(now.stage); }});
-  EXPECT_THROW(run(hard(), {.family = Family::suyama, .parameter = 5, .b1 = 100}), Error);
+  EXPECT_THROW(run(hard(), {.family = Family::coefficient, .parameter = 6, .b1 = 100}), Error);
   EXPECT_EQ(testing::internal::GetCapturedStderr() + testing::internal::GetCapturedStdout(), "");
   EXPECT_EQ(stages, (std::vector{0, 1}));
   EXPECT_EQ(random.b2, default_b2(hard(), 11000));
   EXPECT_GT(random.b2, 1000000);
   EXPECT_EQ(run(hard(), {.family = random.family, .parameter = random.parameter, .b1 = 11000}).x,
             random.x);
+}
+
+TEST(Libecm, DegenerateStartsAreFinds) {
+  EXPECT_EQ(run(hard() * 7, {.method = Method::p_minus_1, .x = 14, .b1 = 300}).factor, 7);
+  EXPECT_EQ(run(15, {.family = Family::param3, .parameter = 30, .b1 = 300}).factor, 15);
 }
 
 TEST(Libecm, ObserversMayThrow) {
