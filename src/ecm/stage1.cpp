@@ -113,7 +113,9 @@ void multiply_on_edwards(Formula& f, const mpz_class& scalar, const backend::Cap
     edwards::save_addend(f, edwards::Addend(entry(index)));
   }
 
-  const auto apply = [&](arith::LawCall call) { f.apply(call, capacity.compiles_laws); };
+  const auto apply = [&](arith::LawCall call) {
+    arith::record_law(f, call, capacity.compiles_laws);
+  };
   const std::vector<Digit> digits = recode(scalar, bits, true);
   edwards::load_addend(f, edwards::Addend(entry(digits.front().entry())));
   for (std::size_t i = 1; i < digits.size(); ++i) {

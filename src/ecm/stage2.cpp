@@ -167,7 +167,8 @@ class Stage2 {
       for (unsigned i = 0; i < count; ++i)
         mask |= (pairs_.has(first + i, baby_ranks_[baby]) ? 1U : 0) << i;
       if (mask != 0)
-        f_.apply({arith::Law::multiply_differences, mask, babies_ + baby}, compiles_laws_);
+        arith::record_law(f_, {arith::Law::multiply_differences, mask, babies_ + baby},
+                          compiles_laws_);
     }
     f_.store(product_);
   }

@@ -217,7 +217,7 @@ TEST_P(RingTest, EdwardsDoublingAndAddition) {
     arith::edwards::save_addend(f, base);
     constexpr int kRounds = 3;
     for (int round = 0; round < kRounds; ++round) {
-      arith::apply_law(f, {arith::Law::double_and_add, 1, base.y_minus_x});
+      arith::apply_edwards_law(f, {arith::Law::double_and_add, 1, base.y_minus_x});
     }
     arith::edwards::extend(f);
     unsigned index = 0;

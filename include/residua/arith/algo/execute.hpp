@@ -183,7 +183,7 @@ RESIDUA_INLINE void execute(R& ring, typename R::Value& x, typename R::Value& y,
   RESIDUA_ROLLED
   for (unsigned index = 1; index <= launch.step_count; ++index) {
     const Step step = next;
-    if (index < launch.step_count) next = load_public(launch.steps + index);
+    next = load_public(launch.steps + (index < launch.step_count ? index : 0));
     const Op op = step.op();
     const Slot slot{step.slot()};
 

@@ -85,9 +85,8 @@ class Formula {
     append(Op::write, 0, target.column, target.offset);
   }
 
-  // One step on a ring that compiles laws, and the law's own steps on another.
-  void apply(LawCall call, bool compiles_laws) {
-    if (!compiles_laws) return apply_law(*this, call);
+  // A whole law in one step, for a ring that compiles laws.
+  void call(LawCall call) {
     append(Op::law, call.argument.index, 0, call.repeats, static_cast<unsigned>(call.law));
     products_ += call.products();
   }

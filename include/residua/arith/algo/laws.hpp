@@ -57,10 +57,16 @@ RESIDUA_INLINE void multiply_differences(Machine& m, unsigned mask, Slot subtrah
   } while ((mask &= mask - 1) != 0);
 }
 
-template <class Machine>
-void apply_law(Machine& m, LawCall call) {
-  call.law == Law::multiply_differences ? multiply_differences(m, call.repeats, call.argument)
-                                        : apply_edwards_law(m, call);
+// Into a Formula: one step for a ring that compiles laws, and the law's own steps for another.
+template <class Recorder>
+void record_law(Recorder& f, LawCall call, bool compiles_laws) {
+  if (compiles_laws) {
+    f.call(call);
+  } else if (call.law == Law::multiply_differences) {
+    multiply_differences(f, call.repeats, call.argument);
+  } else {
+    apply_edwards_law(f, call);
+  }
 }
 
 // Does at once what a Formula would record, with fixed slots in variables.
