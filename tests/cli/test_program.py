@@ -13,6 +13,7 @@ COMMANDS = [
     "encrypt",
     "decrypt",
     "factor",
+    "ecm",
     "info",
     "bench",
     "demo",
