@@ -62,9 +62,10 @@ class List {
     const bool took_in = take_in();
     if (scheduler_.size() != 0) scheduler_.step(!took_in);
     collect();
-    if (saver_) saver_->flush(false);
-    const bool is_short = held() <= kMaxShortList;
-    if (since_result_.seconds() >= (is_short ? kShortListPatience : kLongListPatience)) tell_news();
+    const double patience = held() <= kMaxShortList ? kShortListPatience : kLongListPatience;
+    const bool is_held_up = since_result_.seconds() >= patience;
+    if (saver_) saver_->flush(is_held_up ? Saver::Haste::factors : Saver::Haste::none);
+    if (is_held_up) tell_news();
     if (saver_) saver_->store().check_health();
   }
 
@@ -183,7 +184,7 @@ class List {
   void stop() {
     scheduler_.recall();
     collect();
-    if (saver_) saver_->flush(true);
+    if (saver_) saver_->flush(Saver::Haste::everything);
     if (held() <= kMaxShortList || !saver_) tell_news();
     stopped_ = true;
   }

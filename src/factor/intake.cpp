@@ -58,9 +58,7 @@ Record record_of(const mpz_class& n, const SmallResult& result, const ecm::Depth
 Record first_record(const mpz_class& n, const Journal* journal) {
   Record record(n);
   if (const auto history = journal != nullptr ? journal->history(n) : std::nullopt) {
-    for (const mpz_class& divisor : history->divisors) {
-      record.split(divisor, {FactorMethod::journal});
-    }
+    record.split(history->divisors, [](std::size_t) { return Discovery{FactorMethod::journal}; });
     for (Composite& part : record.composites) part.credit = history->level;
   }
   try_quick_methods(record);

@@ -47,7 +47,8 @@ std::optional<Journal::History> Journal::history(const mpz_class& n) const {
   if (first == end) return std::nullopt;
   History noted;
   for (auto entry = first; entry != end; ++entry) {
-    for (std::string_view rest = entry->second; !rest.empty();) {
+    entry->second.is_used = true;
+    for (std::string_view rest = entry->second.words; !rest.empty();) {
       const std::string_view word = take_until(rest, ' ');
       if (word.starts_with('t')) {
         double level = 0;
@@ -59,6 +60,11 @@ std::optional<Journal::History> Journal::history(const mpz_class& n) const {
     }
   }
   return noted;
+}
+
+bool Journal::is_history_used() const {
+  return std::ranges::all_of(history_,
+                             [](const auto& entry) { return entry.second.is_used.load(); });
 }
 
 // The largest factor follows from the others.

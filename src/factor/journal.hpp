@@ -5,6 +5,7 @@
 
 #include <gmpxx.h>
 
+#include <atomic>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -30,6 +31,9 @@ class Journal {
   };
   [[nodiscard]] std::optional<History> history(const mpz_class& n) const;
 
+  // False if some of it was never asked for, and so belongs to a longer input.
+  [[nodiscard]] bool is_history_used() const;
+
   // Appends a number's line to `lines`, if there is anything to note.
   static void format(const Factorization& result, std::string& lines);
   void add(std::string_view lines) { unwritten_ += lines; }
@@ -41,9 +45,15 @@ class Journal {
   void sync();
 
  private:
+  struct Line {
+    explicit Line(std::string_view text) : words(text) {}
+    std::string_view words;  // after the number
+    mutable std::atomic<bool> is_used = false;
+  };
+
   std::string path_;
   std::string old_text_;
-  std::unordered_multimap<std::string_view, std::string_view> history_;  // views of old_text_
+  std::unordered_multimap<std::string_view, Line> history_;  // views of old_text_
   std::string unwritten_;
   Descriptor file_;
   bool is_on_disk_ = false;

@@ -4,6 +4,7 @@
 
 #include <climits>
 #include <cstdlib>
+#include <exception>
 
 #include "factor/shared_library.hpp"
 #include "residua/error.hpp"
@@ -78,8 +79,9 @@ Mpi::Mpi() {
   mpi.size(communicator_, &size_);
 }
 
+// To finalize waits for all the ranks. A failing server must not, as rank 0 is waiting for it.
 Mpi::~Mpi() {
-  if (started_here_) open_mpi().finalize();
+  if (started_here_ && (rank_ == 0 || std::uncaught_exceptions() == 0)) open_mpi().finalize();
 }
 
 void Mpi::send(unsigned rank, std::string_view bytes) {

@@ -11,6 +11,8 @@ namespace residua::factoring {
 namespace {
 
 constexpr std::size_t kRhoAloneBits = 72;
+// Beyond this they would take seconds that cannot be cut short, so the curves start at once.
+constexpr std::size_t kMaxBits = 8192;
 constexpr std::uint64_t kPm1Bound = 10'000;
 
 // Curves soon overtake rho, so it gets only what takes about as long as setting some up.
@@ -25,6 +27,7 @@ double rho_digits(const mpz_class& n) { return 2 * std::log10(rho_steps(n) / 2);
 
 void try_quick_methods(Record& record) {
   const auto is_untried = [](const Composite& part) {
+    if (bit_length(part.value) > kMaxBits) return false;
     const double digits = rho_digits(part.value);
     return bit_length(part.value) <= kRhoAloneBits ||
            (part.credit < digits && part.curves.expected_finds(digits) < 1);

@@ -5,7 +5,7 @@
 
 namespace residua::factoring {
 
-// Gives a millisecond or two of rho and p - 1 to each composite that has had no deeper work. It
+// Gives a few thousand steps of rho and p - 1 to each composite that has had no deeper work. It
 // always finishes those below 2^72.
 void try_quick_methods(Record& record);
 

@@ -19,10 +19,6 @@ bool divides(const mpz_class& divisor, const mpz_class& n) {
   return mpz_divisible_p(n.get_mpz_t(), divisor.get_mpz_t()) != 0;
 }
 
-bool properly_divides(const mpz_class& common, const mpz_class& n) {
-  return common != 1 && common != n;
-}
-
 void add_curves(ecm::Depth& depth, const OpenRun& run, const Composite& part, double share) {
   if (!divides(part.value, run.n)) return;
   depth.add(ecm::Family::edwards, run.bounds(), share * static_cast<double>(run.curves.count));
@@ -88,30 +84,32 @@ void Record::absorb(std::vector<Composite> pending) {
   }
 }
 
+bool Record::split(const mpz_class& divisor, const Discovery& found) {
+  return split({&divisor, 1}, [&](std::size_t) { return found; });
+}
+
 // A divisor that is composite starts with no depth: its primes are evidently within reach, and
 // large bounds would only find them together again.
-bool Record::split(const mpz_class& divisor, const Discovery& found) {
+bool Record::split(std::span<const mpz_class> divisors,
+                   const std::function<Discovery(std::size_t)>& describe) {
   std::vector<Composite> pieces;
-  for (auto part = composites.begin(); part != composites.end();) {
-    const Part common{gcd(part->value, divisor), part->multiplicity, found};
-    if (!properly_divides(common.value, part->value)) {
-      ++part;
-      continue;
+  for (std::size_t i = 0; i < divisors.size(); ++i) {
+    const auto is_split = [&](const Composite& part) {
+      const mpz_class common = gcd(part.value, divisors[i]);
+      return common != 1 && common != part.value;
+    };
+    std::ranges::copy_if(composites, std::back_inserter(pieces), is_split);
+    std::erase_if(composites, is_split);
+    for (std::size_t j = pieces.size(); j-- > 0;) {
+      if (!is_split(pieces[j])) continue;
+      const Part common{gcd(pieces[j].value, divisors[i]), pieces[j].multiplicity, describe(i)};
+      pieces[j].value /= common.value;
+      pieces.push_back({common});
     }
-    part->value /= common.value;
-    pieces.push_back(std::move(*part));
-    pieces.push_back({common});
-    part = composites.erase(part);
   }
   if (pieces.empty()) return false;
   absorb(std::move(pieces));
   return true;
-}
-
-bool Record::splits(const mpz_class& divisor) const {
-  return std::ranges::any_of(composites, [&](const Composite& part) {
-    return properly_divides(gcd(part.value, divisor), part.value);
-  });
 }
 
 Composite* Record::composite(const mpz_class& value) {

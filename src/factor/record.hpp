@@ -4,6 +4,8 @@
 #include <gmpxx.h>
 
 #include <cstdint>
+#include <functional>
+#include <span>
 #include <vector>
 
 #include "ecm/depth.hpp"
@@ -57,7 +59,10 @@ class Record {
 
   // Splits each composite that has a proper divisor in common with this one. False if none has.
   bool split(const mpz_class& divisor, const Discovery& found);
-  [[nodiscard]] bool splits(const mpz_class& divisor) const;
+  // The same for several, with one primality test of what is left. `describe` is given the index of
+  // each divisor that splits something.
+  bool split(std::span<const mpz_class> divisors,
+             const std::function<Discovery(std::size_t)>& describe);
   // Null if there is no such composite.
   [[nodiscard]] Composite* composite(const mpz_class& value);
   // The product of the composites that divide n.

@@ -76,15 +76,15 @@ bool Saver::save(std::uint64_t index) {
 }
 
 // Rounds come twice in an interval, so a worker's snapshot is on disk within one and a half.
-void Saver::flush(bool everything) {
+void Saver::flush(Haste haste) {
   const double now = age_.seconds();
-  if (now < quiet_seconds_ && !everything && !has_partial_result_) return;
+  if (now < quiet_seconds_ && haste == Haste::none && !has_partial_result_) return;
   // The journal is opened before the first checkpoint, to reserve its room.
   if (store_.journal().has_unwritten() || !urgent_.empty()) store_.write_journal(false);
   for (const std::uint64_t index : std::exchange(urgent_, {})) {
     if (save(index)) unsaved_.erase(index);
   }
-  if (now < next_round_ && !everything) return;
+  if (now < next_round_ && haste != Haste::everything) return;
   std::erase_if(unsaved_, [&](std::uint64_t index) { return save(index); });
   if (store_.journal().has_unwritten() || store_.journal().is_on_disk()) store_.write_journal(true);
   next_round_ = age_.seconds() + options_.checkpoint_seconds / 2;

@@ -26,8 +26,9 @@ class Saver {
   void resume(Task& task);
   void note_change(const Task& task);
   void note_end(const Task& task);
-  // Writes what is due, or everything.
-  void flush(bool everything);
+  // Writes what is due, and what cannot wait.
+  enum class Haste : std::uint8_t { none, factors, everything };
+  void flush(Haste haste);
 
  private:
   void add_to_journal(const Task& task);

@@ -24,7 +24,7 @@ FactorStatus status_at_end(const Record& record) {
 }
 
 // The sigma is given modulo the factor, which names the same curve there.
-Discovery describe(const Engine& engine, const OpenRun& run, const ecm::Find& find) {
+Discovery discovery_of(const Engine& engine, const OpenRun& run, const ecm::Find& find) {
   const ecm::CurveRange winner{ecm::Family::edwards, run.curves.first + find.curve, 1};
   const std::optional<mpz_class> sigma = ecm::suyama_sigmas(engine, find.factor, winner).front();
   return {FactorMethod::ecm, find.stage, run.curves.b1, run.curves.b2,
@@ -109,12 +109,13 @@ void Scheduler::charge(Task& task, double seconds) {
   changes_.open.insert(task.index);
 }
 
-bool Scheduler::split(Task& task, const mpz_class& divisor, const Discovery& found) {
-  if (!task.record.split(divisor, found)) return false;
+void Scheduler::split(Task& task, std::span<const mpz_class> divisors,
+                      const std::function<Discovery(std::size_t)>& describe) {
+  const Stopwatch stopwatch;
+  if (!task.record.split(divisors, describe)) return;
   try_quick_methods(task.record);
   task.has_new_factor = true;
-  changes_.open.insert(task.index);
-  return true;
+  charge(task, stopwatch.seconds());
 }
 
 bool Scheduler::must_pause(const Task& task) const {
@@ -250,9 +251,9 @@ bool Scheduler::on_advance(unsigned rank, Task& task, Report& report) {
     run.snapshot = std::move(report.snapshot);
     assignment.since_snapshot.restart();
   }
-  for (const ecm::Find& find : report.finds) {
-    if (task.record.splits(find.factor)) split(task, find.factor, describe(engine_, run, find));
-  }
+  std::vector<mpz_class> divisors(report.finds.size());
+  std::ranges::transform(report.finds, divisors.begin(), &ecm::Find::factor);
+  split(task, divisors, [&](std::size_t i) { return discovery_of(engine_, run, report.finds[i]); });
 
   if (report.done >= 1 || !policy_.is_worth_finishing(task.record, run)) {
     task.record.close_run(assignment.first_curve);
@@ -275,7 +276,7 @@ void Scheduler::on_sieve(const SievePool::Event& event) {
   Task& task = owner.task;
   charge(task, event.seconds);
   if (!assignments_[0]) latest_task_ = task.index;
-  for (const mpz_class& divisor : event.divisors) split(task, divisor, {FactorMethod::sieve});
+  split(task, event.divisors, [](std::size_t) { return Discovery{FactorMethod::sieve}; });
   if (Composite* part = event.ended ? task.record.composite(event.n) : nullptr) {
     part->verdict = Verdict::unsievable;
     if (!std::exchange(warned_of_sieve_, true) && options_.on_warning) {
@@ -300,10 +301,11 @@ void Scheduler::collect_pm1() {
   const std::unique_ptr<BackgroundPm1> ended = std::move(pm1_);
   Entry* owner = entry(pm1_task_);
   if (owner == nullptr) return;
+  const Pm1Result& result = *ended->result();
   for (Composite& part : owner->task.record.composites) {
-    if (ended->n() % part.value == 0) part.pm1 = ended->result()->state;
+    if (ended->n() % part.value == 0) part.pm1 = result.state;
   }
-  split(owner->task, ended->result()->divisor, ended->result()->found);
+  split(owner->task, {&result.divisor, 1}, [&](std::size_t) { return result.found; });
   review(*owner);
 }
 

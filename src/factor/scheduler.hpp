@@ -59,7 +59,8 @@ class Scheduler {
 
   [[nodiscard]] Entry* entry(std::uint64_t index);
   void charge(Task& task, double seconds);
-  bool split(Task& task, const mpz_class& divisor, const Discovery& found);
+  void split(Task& task, std::span<const mpz_class> divisors,
+             const std::function<Discovery(std::size_t)>& describe);
   void review(Entry& entry);
   void dequeue(Entry& entry);
   void enqueue(Entry& entry);

@@ -16,7 +16,7 @@
 namespace residua::factoring {
 namespace {
 
-// The part of FLINT's interface that is used, which is the same from 2.6 to 3.
+// The part of FLINT's interface that is used, which is the same in 2.9 and 3.5.
 struct Flint {
   using Integer = long;  // fmpz: a small value or a tagged pointer
   struct Factors {
@@ -29,8 +29,8 @@ struct Flint {
 
   Flint() {
     const SharedLibrary library(
-        {"libflint.so", "libflint.so.22", "libflint.so.21", "libflint.so.20", "libflint.so.19",
-         "libflint.so.18", "libflint.so.17"},
+        {"libflint.so", "libflint.so.23", "libflint.so.22", "libflint.so.21", "libflint.so.20",
+         "libflint.so.19", "libflint.so.18", "libflint.so.17"},
         RTLD_LOCAL);
     is_loaded = library.bind(set_threads, "flint_set_num_threads") &&
                 library.bind(from_text, "fmpz_set_str") && library.bind(to_text, "fmpz_get_str") &&

@@ -31,7 +31,7 @@ std::string hex(std::uint64_t key) {
 }
 
 std::string abridged(const mpz_class& n) {
-  const std::string text = decimal(n);
+  std::string text = decimal(n);
   if (text.size() <= 40) return text;
   return text.substr(0, 20) + "... (" + std::to_string(text.size()) + " digits)";
 }
@@ -138,7 +138,7 @@ void Store::clean_up(bool all_complete) {
   if (all_complete) {
     for (const std::string& path : completed_) remove_file(path);
   }
-  if (!journal_.is_on_disk()) return;
+  if (!journal_.is_on_disk() || !journal_.is_history_used()) return;
   attempt(journal_trouble_, [&] {
     if (try_lock(~key_of(first_))) remove_file(journal_.path());
   });

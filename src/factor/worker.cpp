@@ -64,8 +64,9 @@ void Worker::advance(const Order& order, Report& report) {
   const bool parks = order.kind == Order::Kind::park;
   if (!parks && run_->stage() != 0) report.finds = run_->advance();
   std::ranges::stable_sort(report.finds, std::less(), &ecm::Find::factor);
-  const auto repeats = std::ranges::unique(report.finds, {}, &ecm::Find::factor);
-  report.finds.erase(repeats.begin(), repeats.end());
+  const auto same = [](const ecm::Find& a, const ecm::Find& b) { return a.factor == b.factor; };
+  report.finds.erase(std::unique(report.finds.begin(), report.finds.end(), same),
+                     report.finds.end());
 
   const bool finished = run_->stage() == 0;
   report.done = finished ? 1 : std::min(run_->progress(), 0.999);

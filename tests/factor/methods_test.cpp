@@ -71,10 +71,14 @@ TEST(Record, KeepsMultiplicitiesRightInWhateverOrderDivisorsCome) {
     for (unsigned i = 0; i < 4; ++i) expected[prime_after(mpz_class(i + 1) << 30)] = 1 + below(5);
     Record record(product_of(expected));
     for (int round = 0; round < 200 && !record.composites.empty(); ++round) {
-      mpz_class divisor = 1;
-      for (const auto& [prime, multiplicity] : expected) divisor *= power(prime, below(3));
-      const bool predicted = record.splits(divisor);
-      ASSERT_EQ(record.split(divisor, {}), predicted);
+      std::vector<mpz_class> divisors(1 + below(3), 1);
+      for (mpz_class& divisor : divisors) {
+        for (const auto& [prime, multiplicity] : expected) divisor *= power(prime, below(3));
+      }
+      const Parts before = parts_of(record);
+      const bool changed =
+          record.split(divisors, [](std::size_t) { return factoring::Discovery{}; });
+      ASSERT_EQ(changed, parts_of(record) != before);
       ASSERT_TRUE(record.is_consistent()) << trial;
     }
     ASSERT_EQ(parts_of(record), expected) << trial;

@@ -75,6 +75,7 @@ class CheckpointTest(FactorTest):
         self.write("in", as_lines([b"%d" % HARD, *(b"%d*%d" % pair for pair in small)]))
         with self.started("--input in") as process:
             read_until(process.stderr.fileno(), b"line 101 is done")
+        self.run_program(f"{ONLY_RESUME} {HARD}", status=1)  # another input that starts alike
         output = self.run_program(f"--json {ONLY_RESUME} --input in", status=1)[0]
         results = [json.loads(text) for text in output.splitlines()]
         found = [(r["factors"][0]["factor"], r["factors"][0]["method"]) for r in results[1:]]

@@ -49,6 +49,12 @@ class MpiTest(FactorTest):
         alone = self.result(f"--digits 1 --checkpoint file {HARD}", status=1)
         self.assertEqual(alone["curves"], result["curves"])
 
+    def test_a_rank_that_cannot_start_ends_the_job(self):
+        broken = [PROGRAM, "factor", "--device", "gpu:99"]
+        done = self.mpirun("-n", 1, *COMMAND, HARD, ":", "-n", 1, *broken, HARD)
+        self.assertNotEqual(done.returncode, 0)
+        self.assertIn(b"gpu:99 is not available", done.stderr)
+
     def test_ranks_with_different_numbers_need_no_mpi(self):
         done = self.mpirun("-n", 1, *COMMAND, 6, ":", "-n", 1, *COMMAND, 10)
         self.assertEqual((done.returncode, done.stdout), (2, b""))

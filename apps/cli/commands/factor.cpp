@@ -50,9 +50,9 @@ class Factor final : public Command {
 
   ExitStatus run() override {
     check_arguments();
-    std::optional<Cluster> cluster;
-    if (!alone_) options_.cluster = &cluster.emplace(job());
     const Engine engine(engine_);
+    std::unique_ptr<Cluster> cluster = alone_ ? nullptr : join_cluster();
+    options_.cluster = cluster.get();
     defer_interrupts();
     ExitStatus status = ExitStatus::done;
     if (cluster && cluster->rank() != 0) {
@@ -103,11 +103,15 @@ class Factor final : public Command {
     }
   }
 
-  // Ranks that differ in this were meant to work apart.
-  [[nodiscard]] std::string job() const {
-    std::string text = input_.value_or("");
-    for (const std::string& number : numbers_) text += '\n' + number;
-    return text;
+  // Ranks with different inputs were meant to work apart.
+  [[nodiscard]] std::unique_ptr<Cluster> join_cluster() const {
+    std::string job = input_.value_or("");
+    for (const std::string& number : numbers_) job += '\n' + number;
+    try {
+      return std::make_unique<Cluster>(job);
+    } catch (const Error& error) {
+      refuse(fmt::format("{}. With --no-mpi, each works alone", error.what()));
+    }
   }
 
   ExitStatus lead(const Engine& engine) {
@@ -127,7 +131,10 @@ class Factor final : public Command {
     const std::exception_ptr input_error = work(reader ? &*reader : nullptr, factorizer, printer);
 
     const bool all_complete = printer.flush();
-    if (interrupted()) return ExitStatus::could_not_run;
+    if (interrupted()) {
+      if (saves_ && !quiet_) printer.say("stopped; the same command goes on from here");
+      return ExitStatus::could_not_run;
+    }
     if (input_error) std::rethrow_exception(input_error);
     output.commit();
     factorizer.finish();

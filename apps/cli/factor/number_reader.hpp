@@ -2,10 +2,13 @@
 #pragma once
 
 #include <chrono>
+#include <condition_variable>
 #include <cstdint>
-#include <future>
+#include <exception>
+#include <mutex>
 #include <optional>
 #include <string>
+#include <thread>
 #include <vector>
 
 #include "io/line_reader.hpp"
@@ -28,23 +31,32 @@ class NumberReader {
   NumberReader(const std::string& path, bool has_header);
   NumberReader(const NumberReader&) = delete;
   NumberReader& operator=(const NumberReader&) = delete;
-  ~NumberReader() { reader_.cancel(); }
+  ~NumberReader();
 
-  [[nodiscard]] bool ended() const { return !next_.valid(); }
-  // The next numbers, or none if they do not come in time. Throws Error as LineReader does, and
-  // has then ended.
+  [[nodiscard]] bool ended() const { return ended_; }
+  // All the numbers that have come since the last call, or none if none comes in time. After the
+  // last of them it throws Error as LineReader does, and has then ended.
   Numbers read(std::chrono::milliseconds patience);
 
  private:
-  Numbers fetch();
   void read_ahead();
+  void add_lines(const Lines& lines);
+  void add(std::string_view text, std::uint64_t line);
 
   LineReader reader_;
   bool has_header_;
-  Lines lines_;
+  bool ended_ = false;
   std::string continued_;  // the lines so far of a number that goes on
   std::optional<std::uint64_t> continued_from_;
-  std::future<Numbers> next_;  // last, so that it is waited for first
+
+  std::mutex mutex_;  // guards the rest
+  std::condition_variable changed_;
+  Numbers gathered_;
+  std::size_t gathered_bytes_ = 0;
+  std::exception_ptr error_;
+  bool exhausted_ = false;
+  bool cancelled_ = false;
+  std::thread thread_;
 };
 
 }  // namespace residua::cli
