@@ -13,6 +13,7 @@ using backend::ColumnRole;
 // Lengths of range that keep a formula small.
 constexpr std::uint64_t kMaxStage1Length = 1U << 13;
 constexpr std::uint64_t kMaxStage2Length = 1U << 22;
+constexpr std::size_t kMaxCulprits = 64;
 
 // The first common factor on the way. If it is n, one prime, the culprit, completed every order.
 struct Hit {
@@ -35,7 +36,10 @@ class Replay {
 
   // With the culprit taken first, the orders end on their next largest primes, which may differ.
   mpz_class run(PrimeRange stage1, PrimeRange stage2) {
-    while (common_factor(origin_) == 1) {
+    // A culprit at least halves the orders, unless it is the ladder's own zero at a point of
+    // order 2.
+    for (std::size_t round = 0; common_factor(origin_) == 1; ++round) {
+      if (round > kMaxCulprits) return site_.n();
       Rows point = origin_.copy(0, 1);
       Hit hit = search_stage1(point, stage1);
       if (hit.factor == 1) hit = search_stage2(point, std::exchange(stage2, {}));

@@ -66,7 +66,8 @@ tables::ModulusShape shape_for(std::size_t bits) {
   return {.width = width != 0 ? width : (tables::words_for_bits(length) + 7) / 8 * 8,
           .factors = 1,
           .integer_words = 0,
-          .public_bits = length};
+          .public_bits = length,
+          .wants_laws = true};
 }
 
 tables::Modulus describe(const mpz_class& n, unsigned width) {
@@ -125,6 +126,17 @@ void Site::run(std::vector<arith::Formula> formulas, std::size_t count,
   Gpus working = gpus_;
   std::erase_if(working, [](const backend::Backend* gpu) { return !gpu->usable(); });
   runtime_.run_on(working, job, {0, count});
+}
+
+// The formulas may have been recorded for a GPU that has since failed, or for another kind of card.
+backend::Pipeline UncheckedJob::pipeline(const backend::Backend& backend,
+                                         std::size_t /*count*/) const {
+  backend::Pipeline pipeline = pipeline_;
+  if (backend.capacity(pipeline.moduli.front()).compiles_laws) return pipeline;
+  for (backend::Stage& stage : pipeline.stages) {
+    if (stage.formula.calls_laws()) stage.formula = stage.formula.without_laws();
+  }
+  return pipeline;
 }
 
 void UncheckedJob::give_up(std::size_t /*item*/) {

@@ -86,10 +86,8 @@ class UncheckedJob : public backend::Job {
  public:
   explicit UncheckedJob(backend::Pipeline pipeline) : pipeline_(std::move(pipeline)) {}
 
-  [[nodiscard]] backend::Pipeline pipeline(const backend::Backend& /*backend*/,
-                                           std::size_t /*count*/) const final {
-    return pipeline_;
-  }
+  [[nodiscard]] backend::Pipeline pipeline(const backend::Backend& backend,
+                                           std::size_t count) const final;
   void give_up(std::size_t item) final;
 
  private:

@@ -27,6 +27,9 @@ struct ModulusShape {
   // back end may then take variable time, and use a ring cut to this length. Only such a shape may
   // be wider than kWidths allows; its width is then a multiple of 8.
   unsigned public_bits = 0;
+  // Prefers a ring that compiles laws, though it is slower at other steps. On the RNS ring, the
+  // items must then share their modulus.
+  bool wants_laws = false;
 
   bool operator==(const ModulusShape&) const = default;
 };

@@ -4,6 +4,7 @@
 #include "ecm/reference.hpp"
 #include "ecm/stage1.hpp"
 #include "ecm/stage2.hpp"
+#include "engine/runtime.hpp"
 #include "support/backends.hpp"
 #include "support/mpz_words.hpp"
 #include "tables/rns_tables.hpp"
@@ -170,6 +171,38 @@ TEST_P(Curves, PollardsMethod) {
   EXPECT_EQ(stage({last.get_ui() - 1}), 0);
   EXPECT_EQ(stage({97, last.get_ui()}), 2);
   EXPECT_EQ(stage({96, last.get_ui()}), 0);
+}
+
+// The formulas are recorded for a device that compiles laws, and then it fails.
+TEST_P(Curves, AnotherDeviceTakesOver) {
+  class Failing final : public backend::Backend {
+    [[nodiscard]] DeviceInfo info() const override { return {}; }
+    [[nodiscard]] unsigned window(unsigned /*width*/, std::size_t /*lanes*/) const override {
+      return 1;
+    }
+    [[nodiscard]] backend::Capacity capacity(const tables::ModulusShape& /*shape*/) const override {
+      return {{{8, 1e-7}}, 200, 8, true};
+    }
+    void run(backend::Job& /*job*/, backend::Worklist& /*work*/) override {
+      throw backend::DeviceError("gone");
+    }
+  };
+  allow_recomputation();
+  const mpz_class p = random_prime(random, 150);
+  const auto outcome = [&] {
+    ecm::Run run(engine(), p * 1000003, {Family::edwards, 6, 9}, {20, 3000});
+    std::vector<std::optional<mpz_class>> all;
+    for (const ecm::Find& find : finish(run)) all.emplace_back(2 * find.curve + find.stage);
+    EXPECT_GT(all.size(), 1U);
+    for (const std::optional<mpz_class>& x : run.abscissas()) all.push_back(x);
+    return all;
+  };
+  const auto expected = outcome();
+  engine().runtime().gpus().backends.clear();
+  engine().runtime().gpus().backends.push_back(std::make_unique<Failing>());
+  engine().runtime().place(engine::Placement::gpu);
+  EXPECT_EQ(outcome(), expected);
+  EXPECT_GT(engine().counters().gpu_errors, 0U);
 }
 
 INSTANTIATE_TEST_SUITE_P(All, Curves, testing::ValuesIn(all_backends()), backend_name);

@@ -104,6 +104,18 @@ TEST_F(Runs, EqualOrdersAndPrimesGiveTheNumber) {
   }
 }
 
+// Modulo such small primes, curves are singular and points have order 2.
+TEST_F(Runs, TinyNumbersEnd) {
+  for (int n = 3; n < 7000; n += n < 200 ? 2 : 1322) {
+    for (const Family family : {Family::edwards, Family::param1}) {
+      ecm::Run run(engine, n, {family, 2879145053, 20}, {300});
+      const std::vector<ecm::Find> finds = finish(run);
+      EXPECT_FALSE(finds.empty()) << n;
+      for (const ecm::Find& find : finds) EXPECT_EQ(n % find.factor, 0);
+    }
+  }
+}
+
 TEST_F(Runs, SigmasNameTheEdwardsCurves) {
   const mpz_class p = random_prime(random, 300);
   const auto sigmas = ecm::suyama_sigmas(engine, p, {Family::edwards, 2, 9});

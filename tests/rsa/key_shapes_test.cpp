@@ -156,6 +156,8 @@ unsigned longest_sum(const arith::Formula& formula) {
       x = slots[step.slot()];
     } else if (step.op() == arith::Op::add || step.op() == arith::Op::subtract) {
       x += slots[step.slot()];
+    } else if (step.op() == arith::Op::twice) {
+      x *= 2;
     } else if (step.op() != arith::Op::nothing) {
       x = 1;
     }

@@ -11,10 +11,10 @@ namespace residua::cuda {
 
 // A kernel's second argument.
 struct KernelMemory {
-  const arith::Word* tables;  // RNS only
-  arith::Word* global_slots;  // for all blocks
-  std::uint32_t shared_slots;
-  std::uint32_t team;  // limbs only: threads to a number
+  const arith::Word* tables;   // RNS only
+  arith::Word* global_slots;   // for all blocks
+  std::uint32_t shared_cells;  // RNS only: see RnsGpuTile
+  std::uint32_t team;          // limbs only: threads to a number
 };
 
 struct Kernel {
@@ -29,6 +29,10 @@ template <unsigned Width>
 Kernel wgmma_kernel(arith::RnsForm form);
 template <unsigned Width>
 Kernel mma_sync_kernel(arith::RnsForm form);
+
+// Folded, on wgmma, with compiled laws. A wider point does not fit in registers.
+inline constexpr unsigned kLawKernelWidth = 16;
+Kernel law_kernel();
 
 // 8 or 12 words a thread, whichever makes the team a power of two.
 constexpr unsigned limbs_per_thread(unsigned width) { return width % 3 == 0 ? 12 : 8; }

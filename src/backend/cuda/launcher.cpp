@@ -10,6 +10,7 @@ namespace {
 
 namespace rns = arith::rns;
 
+constexpr unsigned kWarpSize = 32;
 // A quad of threads holds two numbers.
 constexpr unsigned kRnsTeam = 2;
 // The limb kernels' registers let about this many threads share a multiprocessor.
@@ -33,9 +34,14 @@ unsigned rns_threads(const RingPolicy& policy, std::size_t lanes, unsigned max_t
   return static_cast<unsigned>(std::min<std::size_t>(warpgroups * kWarpgroupThreads, max_threads));
 }
 
+std::size_t cell_bytes(unsigned width) {
+  return kWarpSize * sizeof(Word) * rns_slot_words_per_thread(width);
+}
+unsigned shared_cell_capacity(const RingPolicy& policy, unsigned width) {
+  return static_cast<unsigned>((policy.shared_bytes - table_bytes(width)) / cell_bytes(width));
+}
 unsigned shared_slot_capacity(const RingPolicy& policy, unsigned width, unsigned threads) {
-  return static_cast<unsigned>((policy.shared_bytes - table_bytes(width)) /
-                               (threads * sizeof(Word) * rns_slot_words_per_thread(width)));
+  return shared_cell_capacity(policy, width) / (threads / kWarpSize);
 }
 
 }  // namespace
@@ -69,7 +75,9 @@ Launcher::Launcher(const RingPolicy& policy, const backend::Pipeline& pipeline,
   const unsigned width = stage.formula.width();
   slots_ = stage.formula.slots();
   if (rns_) {
-    kernel_ = rns_kernel_for(policy, width, form);
+    const bool laws =
+        form == arith::RnsForm::folded && policy.uses_law_kernel(pipeline.shape(stage));
+    kernel_ = laws ? law_kernel() : rns_kernel_for(policy, width, form);
     slot_words_per_thread_ = rns_slot_words_per_thread(width);
     slots_ += arith::rns_own_slots(form);
     team_ = kRnsTeam;
@@ -98,8 +106,8 @@ Launcher::Grid Launcher::grid(std::size_t items) const {
   Grid grid{kernel_.max_threads, 0, 0};
   if (rns_) {
     grid.threads = rns_threads(policy_, items * stage_.planes, kernel_.max_threads);
-    grid.shared_slots =
-        std::min(slots_, shared_slot_capacity(policy_, stage_.formula.width(), grid.threads));
+    grid.shared_cells = std::min(slots_ * grid.threads / kWarpSize,
+                                 shared_cell_capacity(policy_, stage_.formula.width()));
   }
   grid.blocks = static_cast<unsigned>(divide_up(items * team_, grid.threads));
   return grid;
@@ -108,19 +116,19 @@ Launcher::Grid Launcher::grid(std::size_t items) const {
 std::size_t Launcher::slot_words(std::size_t items) const {
   const Grid g = grid(items);
   const std::size_t threads = items * team_ + kernel_.max_threads;  // covers a last partial block
-  return threads * stage_.planes * slot_words_per_thread_ * (slots_ - g.shared_slots);
+  return threads * stage_.planes * slot_words_per_thread_ *
+         (slots_ - g.shared_cells * kWarpSize / g.threads);
 }
 
 void Launcher::launch(Device& device, arith::Launch launch, Word* slot_memory, cudaStream_t stream,
                       int priority) const {
   const Grid g = grid(launch.items);
-  KernelMemory memory{nullptr, nullptr, g.shared_slots, team_};
+  KernelMemory memory{nullptr, nullptr, g.shared_cells, team_};
   memory.global_slots = slot_memory;
   std::size_t shared_bytes = 0;
   if (rns_) {
     memory.tables = device.rns_tables(launch.width);
-    shared_bytes = table_bytes(launch.width) +
-                   sizeof(Word) * g.shared_slots * g.threads * slot_words_per_thread_;
+    shared_bytes = table_bytes(launch.width) + g.shared_cells * cell_bytes(launch.width);
     device.allow_all_shared_memory(kernel_.function);
   }
   void* arguments[] = {&launch, &memory};
@@ -146,7 +154,7 @@ backend::Capacity Launcher::capacity(const RingPolicy& policy, const tables::Mod
                            : compact != 0 ? compact_product_time(compact)
                                           : limb_product_time(shape.width, launcher.team_);
 
-  backend::Capacity result{{}, 0, kCachedSlots, compact != 0};
+  backend::Capacity result{{}, 0, kCachedSlots, compact != 0 || policy.uses_law_kernel(shape)};
   const std::size_t step = std::size_t{policy.multiprocessors} * kWarpgroupThreads / launcher.team_;
   for (unsigned groups = 1; groups * step <= launcher.wave(); ++groups) {
     result.gears.push_back({groups * step, time.seconds(groups)});

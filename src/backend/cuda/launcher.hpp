@@ -26,6 +26,9 @@ struct RingPolicy {
   [[nodiscard]] bool folds(const tables::ModulusShape& shape) const {
     return may_fold && uses_rns(shape);
   }
+  [[nodiscard]] bool uses_law_kernel(const tables::ModulusShape& shape) const {
+    return shape.wants_laws && wgmma && folds(shape) && shape.width == kLawKernelWidth;
+  }
 };
 
 // One stage in one form. The limb rings ignore the form.
@@ -51,7 +54,7 @@ class Launcher {
   struct Grid {
     unsigned threads;
     unsigned blocks;  // for each plane
-    unsigned shared_slots;
+    unsigned shared_cells;
   };
   [[nodiscard]] Grid grid(std::size_t items) const;
 

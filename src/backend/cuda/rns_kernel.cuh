@@ -22,7 +22,13 @@ __device__ __forceinline__ void share_out(unsigned first, unsigned end, Body bod
   for (; i < end; i += blockDim.x) body(i);
 }
 
-template <class Tile, arith::RnsForm Form, unsigned MaxThreads>
+template <class Ring>
+struct WithLaws : Ring {
+  static constexpr bool kCompilesLaws = true;
+  using Ring::Ring;
+};
+
+template <class Tile, arith::RnsForm Form, unsigned MaxThreads, bool Laws>
 __global__ __launch_bounds__(MaxThreads,
                              1) void run_rns(const __grid_constant__ arith::Launch launch,
                                              const __grid_constant__ KernelMemory memory) {
@@ -46,23 +52,24 @@ __global__ __launch_bounds__(MaxThreads,
 #endif
   __syncthreads();
 
-  const unsigned slot_size = blockDim.x * Tile::kShare;
+  constexpr unsigned kCellPackets = Tile::kWarpSize * Tile::kShare;
+  const unsigned cells = (launch.slots + rns_own_slots(Form)) * (blockDim.x / Tile::kWarpSize);
   const size_t block = blockIdx.y * gridDim.x + blockIdx.x;
-  rns::Packet* const global_slots =
-      reinterpret_cast<rns::Packet*>(memory.global_slots) +
-      block * (launch.slots + rns_own_slots(Form) - memory.shared_slots) * slot_size;
-  RnsRing<Tile, Form> ring(Tile(hot, memory.tables,
-                                {reinterpret_cast<rns::Packet*>(hot + kLayout.hot_words),
-                                 global_slots, memory.shared_slots}));
-  typename RnsRing<Tile, Form>::Value x;
-  typename RnsRing<Tile, Form>::Value y;
+  rns::Packet* const global_slots = reinterpret_cast<rns::Packet*>(memory.global_slots) +
+                                    block * (cells - memory.shared_cells) * kCellPackets;
+  using Ring = std::conditional_t<Laws, WithLaws<RnsRing<Tile, Form>>, RnsRing<Tile, Form>>;
+  Ring ring(Tile(hot, memory.tables,
+                 {reinterpret_cast<rns::Packet*>(hot + kLayout.hot_words), global_slots,
+                  memory.shared_cells}));
+  typename Ring::Value x;
+  typename Ring::Value y;
   execute(
       ring, x, y, launch,
       {{{first_item + Tile::number(0), blockIdx.y}, {first_item + Tile::number(1), blockIdx.y}}});
 
   // The host wipes global memory; only the block can wipe this.
   __syncthreads();
-  const unsigned used = kLayout.hot_words / 4 + memory.shared_slots * slot_size;
+  const unsigned used = kLayout.hot_words / 4 + memory.shared_cells * kCellPackets;
   for (unsigned i = threadIdx.x; i < used; i += blockDim.x) {
     asm volatile("st.volatile.shared.v4.u32 [%0], {%1, %1, %1, %1};" ::"r"(
                      static_cast<unsigned>(__cvta_generic_to_shared(shared + i))),
@@ -70,11 +77,11 @@ __global__ __launch_bounds__(MaxThreads,
   }
 }
 
-template <unsigned Width, arith::RnsForm Form, RnsTuning Tuning>
+template <unsigned Width, arith::RnsForm Form, RnsTuning Tuning, bool Laws = false>
 Kernel rns_kernel() {
   constexpr unsigned kThreads = Tuning.warpgroups * kWarpgroupThreads;
   using Tile = arith::RnsGpuTile<Width, Tuning.chunk, Tuning.overlap>;
-  return {reinterpret_cast<const void*>(&run_rns<Tile, Form, kThreads>), kThreads};
+  return {reinterpret_cast<const void*>(&run_rns<Tile, Form, kThreads, Laws>), kThreads};
 }
 
 }  // namespace residua::cuda

@@ -27,6 +27,8 @@ constexpr RnsTuning wgmma_tuning(unsigned width, arith::RnsForm form) {
   }
 }
 
+inline constexpr RnsTuning kLawTuning{2, 5, false};
+
 constexpr RnsTuning mma_sync_tuning(unsigned width) {
   return {width <= 16 ? 4U : width <= 32 ? 3U : 2U, 0, false};
 }

@@ -20,8 +20,8 @@ namespace edwards {
 // After a doubling or an addition, T is still the product of t and u: extend() forms it.
 struct Point {
   static constexpr unsigned kSlots = 5;
-  FixedSlot<0> x;
-  FixedSlot<1> y;
+  FixedSlot<0> y;  // the busiest first
+  FixedSlot<1> x;
   FixedSlot<2> z;
   FixedSlot<3> t;
   FixedSlot<4> u;
@@ -61,13 +61,12 @@ template <class Machine>
 RESIDUA_INLINE void double_point(Machine& m) {
   const Point p;
   m.load(p.y), m.add(p.x), m.square(), m.store(p.t);
-  m.load(p.z), m.square(), m.store(p.z);
   m.load(p.y), m.square(), m.store(p.y);
   m.load(p.x), m.square(), m.store(p.x);
   m.add(p.y), m.store(p.u);
   m.subtract(p.t), m.store(p.t);
   m.load(p.x), m.subtract(p.y), m.store(p.y);
-  m.add(p.z), m.add(p.z), m.store(p.z);
+  m.load(p.z), m.square(), m.twice(), m.add(p.y), m.store(p.z);
   finish(m);
 }
 
@@ -96,8 +95,8 @@ RESIDUA_INLINE void add_point(Machine& m, Addend q, bool subtract) {
 template <class Machine>
 RESIDUA_INLINE void save_addend(Machine& m, Addend q) {
   const Point p;
-  m.load(p.t), m.add(p.t), m.store(q.twice_t);
-  m.load(p.z), m.add(p.z), m.store(q.twice_z);
+  m.load(p.t), m.twice(), m.store(q.twice_t);
+  m.load(p.z), m.twice(), m.store(q.twice_z);
   m.load(p.y), m.add(p.x), m.store(q.y_plus_x);
   m.load(p.y), m.subtract(p.x), m.store(q.y_minus_x);
 }

@@ -157,7 +157,7 @@ RESIDUA_INLINE void rare_step(R& ring, typename R::Value& x, Step step,
                               [[maybe_unused]] const Launch& launch) {
   if constexpr (requires { R::kCompilesLaws; }) {
     if (step.op() == Op::law) {
-      const LawCall call{static_cast<Law>(step.size()), step.position(), Slot{step.slot()}};
+      const LawCall call = law_of(step);
       if (call.law == Law::multiply_differences) prefetch_ahead(ring, call.argument, launch);
       LawMachine<R>::run(ring, x, call);
       return;
@@ -194,8 +194,12 @@ RESIDUA_INLINE void execute(R& ring, typename R::Value& x, typename R::Value& y,
     if (op >= Op::multiply) {
       if (op == Op::multiply_difference) prefetch_ahead(ring, Slot{step.source()}, launch);
       multiply_step(ring, x, y, step, operands);
-    } else if (op == Op::add) {
-      ring.load(y, slot);
+    } else if (op == Op::add || op == Op::twice) {
+      if (op == Op::add) {
+        ring.load(y, slot);
+      } else {
+        y = x;
+      }
       ring.add(x, y);
     } else if (op == Op::subtract) {
       ring.load(y, slot);

@@ -58,6 +58,7 @@ class Formula {
     }
     steps_.back().store_last(slot.index);
   }
+  void twice() { append(Op::twice); }
   void add(Slot slot) { append(Op::add, slot.index); }
   void subtract(Slot slot) { append(Op::subtract, slot.index); }
   void multiply(Slot slot) { append(Op::multiply, slot.index); }
@@ -89,6 +90,24 @@ class Formula {
   void call(LawCall call) {
     append(Op::law, call.argument.index, 0, call.repeats, static_cast<unsigned>(call.law));
     products_ += call.products();
+    calls_laws_ = true;
+  }
+
+  // The same formula for a ring that compiles no laws.
+  template <class Self = Formula>  // a template, so that device code need not compile it
+  [[nodiscard]] Self without_laws() const {
+    Self plain(width_);
+    plain.slots_ = slots_;
+    for (const Step step : steps_) {
+      if (step.op() == Op::law) {
+        plain.square(step.squarings());
+        record_law(plain, law_of(step), false);
+      } else {
+        plain.steps_.push_back(step);
+      }
+    }
+    plain.products_ = products_;
+    return plain;
   }
 
   // Three-address forms. Each leaves its result in x too; the target may be an operand.
@@ -99,6 +118,7 @@ class Formula {
   [[nodiscard]] unsigned width() const { return width_; }
   [[nodiscard]] unsigned slots() const { return slots_; }
   [[nodiscard]] const std::vector<Step>& steps() const { return steps_; }
+  [[nodiscard]] bool calls_laws() const { return calls_laws_; }
   // How often the steps use the multiplier.
   [[nodiscard]] unsigned products() const { return products_; }
 
@@ -146,6 +166,7 @@ class Formula {
   std::optional<Slot> pending_load_;
   unsigned pending_squarings_ = 0;
   unsigned products_ = 0;
+  bool calls_laws_ = false;
   std::vector<Step> steps_;
 };
 

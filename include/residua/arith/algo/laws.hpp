@@ -7,6 +7,7 @@
 #include <cstdint>
 
 #include "residua/arith/algo/edwards.hpp"
+#include "residua/arith/algo/step.hpp"
 
 namespace residua::arith {
 
@@ -31,6 +32,10 @@ struct LawCall {
            (law == Law::double_only ? 0 : edwards::kAdditionProducts);
   }
 };
+
+RESIDUA_INLINE LawCall law_of(Step step) {
+  return {static_cast<Law>(step.size()), step.position(), Slot{step.slot()}};
+}
 
 template <class Machine>
 RESIDUA_INLINE void apply_edwards_law(Machine& m, LawCall call) {
@@ -85,6 +90,9 @@ class LawMachine {
       return;
     }
     RESIDUA_UNROLL
+    for (unsigned i = 0; i < edwards::Addend::kSlots; ++i)
+      ring.prefetch(Slot{call.argument.index + i});
+    RESIDUA_UNROLL
     for (unsigned i = 0; i < kKept; ++i) ring.load(m.fixed_[i], Slot{i});
     apply_edwards_law(m, call);
     RESIDUA_UNROLL
@@ -123,6 +131,10 @@ class LawMachine {
     ring_.load(y, slot);
     ring_.subtract(y, fixed_[0]);
     ring_.multiply(x_, y);
+  }
+  RESIDUA_INLINE void twice() {
+    const typename R::Value y = x_;
+    ring_.add(x_, y);
   }
   RESIDUA_INLINE void square() { ring_.square(x_); }
 

@@ -11,6 +11,7 @@ namespace residua::arith {
 // What a step does to the accumulator x. Those from `multiply` on use the multiplier.
 enum class Op : std::uint8_t {
   nothing,
+  twice,
   add,
   subtract,
   set_one,

@@ -21,8 +21,8 @@ class RnsGpuTile {
   static constexpr int kShare = static_cast<int>(rns::quads_for_width(Width));
   static constexpr unsigned kWarpSize = 32;
 
-  // Slots below `shared_count` are in shared memory and the rest in global memory. Each takes
-  // kShare packets for every thread of the block.
+  // A cell is one slot of one warp, kShare packets for each thread. Cells are numbered by slot,
+  // then by warp. Those below `shared_count` are in shared memory, and the rest in global memory.
   struct SlotMemory {
     rns::Packet* shared;
     rns::Packet* global;
@@ -50,11 +50,11 @@ class RnsGpuTile {
   __device__ const Word* cold() const { return cold_; }
 
   __device__ rns::Packet* slot(Slot slot) const {
-    const bool shared = slot.index < slots_.shared_count;
-    const unsigned index = shared ? slot.index : slot.index - slots_.shared_count;
-    const unsigned warp_start = index * blockDim.x + threadIdx.x / kWarpSize * kWarpSize;
+    const unsigned cell = slot.index * (blockDim.x / kWarpSize) + threadIdx.x / kWarpSize;
+    const bool shared = cell < slots_.shared_count;
+    const unsigned index = shared ? cell : cell - slots_.shared_count;
     return (shared ? slots_.shared : slots_.global) +
-           (warp_start * kShare + threadIdx.x % kWarpSize);
+           (index * (kShare * kWarpSize) + threadIdx.x % kWarpSize);
   }
 
   static __device__ void prefetch(const rns::Packet* packets) {
