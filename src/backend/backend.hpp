@@ -73,10 +73,10 @@ struct Capacity {
   struct Gear {
     std::size_t items;
     double seconds_per_product;
+    unsigned fast_slots = 0;
   };
   std::vector<Gear> gears;  // fewest items first; none if the back end cannot take the shape
   unsigned slots = 0;       // that fit in memory in the last gear
-  unsigned fast_slots = 0;
   bool compiles_laws = false;
 };
 

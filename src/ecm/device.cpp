@@ -11,7 +11,7 @@ namespace {
 
 constexpr double kEdwardsSetupProducts = 1200;
 // A product of stage 2 has a subtraction, and operands in slow memory.
-constexpr double kStage2Weight = 1.15;
+constexpr double kStage2Weight = 1.25;
 // What a run costs beside its products: recording, records, launches and gcds.
 constexpr double kCpuRunSeconds = 2e-4;
 constexpr double kGpuRunSeconds = 4e-3;
@@ -51,7 +51,7 @@ Gpus gpus_for(const Engine& engine, std::size_t bits, std::size_t curves, double
 }
 
 Device::Device(const backend::Capacity& capacity, bool is_gpu) : is_gpu_(is_gpu) {
-  for (const auto [items, seconds] : capacity.gears) gears_.push_back({items, seconds});
+  for (const auto& gear : capacity.gears) gears_.push_back({gear.items, gear.seconds_per_product});
 }
 
 Device Device::cpu(const Engine& engine, std::size_t bits) {

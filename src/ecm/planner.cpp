@@ -17,7 +17,7 @@ constexpr std::size_t kMaxCurves = std::size_t{1} << 20;
 constexpr std::size_t kMaxWaves = 64;
 // The rate of finding changes slowly near its best. Among the runs this close to it the longest is
 // taken, since a higher B1 also does more for the sizes that come later.
-constexpr double kNearBest = 0.85;
+constexpr double kNearBest = 0.92;
 
 struct Rung {
   Bounds bounds;

@@ -14,7 +14,7 @@ constexpr double kPassSeconds = 2;
 constexpr double kMinStage1Products = 1U << 9;
 constexpr double kMaxStage1Products = 1U << 18;
 constexpr double kMinStage2Products = 1U << 13;
-constexpr double kMaxStage2Products = 1U << 20;
+constexpr double kMaxStage2Products = 1U << 19;
 
 }  // namespace
 
@@ -61,8 +61,8 @@ Pass Schedule::pass_from(Position at) const {
     const PrimeRange rest{at.stage2, stage2_.high};
     pass.end.stage2 =
         next_bound(rest, stage2_products(rest), kMinStage2Products, kMaxStage2Products);
-    pass.formulas.push_back(
-        stage2_formula(site_.width(), {rest.low, pass.end.stage2}, site_.capacity()));
+    pass.formulas.push_back(stage2_formula(site_.width(), {rest.low, pass.end.stage2},
+                                           site_.capacity(), parameters_.count()));
     return pass;
   }
   if (at.stage1 == 0) pass.formulas.push_back(parameters_.setup_formula());

@@ -88,7 +88,7 @@ class Replay {
       return {common_factor(multiple(point, range.high)), range.high};
     if (range.high - range.low <= kMaxStage2Length) {
       const Rows product = site_.rows(1, 1);
-      site_.run({stage2_formula(site_.width(), range, site_.capacity())}, 1,
+      site_.run({stage2_formula(site_.width(), range, site_.capacity(), 1)}, 1,
                 {{},
                  {&point, ColumnRole::input},
                  {&curve_, ColumnRole::input},

@@ -10,7 +10,7 @@ namespace {
 using backend::ColumnRole;
 
 // With fewer slots than this, the formulas do not fit.
-constexpr unsigned kMinSlots = 48;
+constexpr unsigned kMinSlots = 96;
 
 bool shares_an_rns_prime(const mpz_class& n, unsigned width) {
   return width <= arith::rns::kMaxWidth &&

@@ -27,8 +27,8 @@ constexpr Spacing kSpacings[] = {{6, 1},      {30, 4},     {60, 8},    {120, 16}
 
 // A tile of giants stays in fast slots while every baby passes by.
 constexpr unsigned kMinTile = 3;
-constexpr unsigned kMaxTile = 8;
-constexpr unsigned kFixedSlots = kMaxTile + 16;
+constexpr unsigned kMaxTile = 14;
+constexpr unsigned kFixedSlots = kMaxTile + 14;
 constexpr unsigned kScalingProducts = 4;
 
 struct Layout {
@@ -57,6 +57,12 @@ Layout best_layout(PrimeRange range, unsigned slots) {
     if (products < best.products) best = {spacing, block, products};
   }
   return best;
+}
+
+unsigned tile_size(const backend::Capacity& capacity, std::size_t lanes) {
+  const auto gear = std::ranges::lower_bound(capacity.gears.begin(), capacity.gears.end() - 1,
+                                             lanes, {}, &backend::Capacity::Gear::items);
+  return std::clamp(gear->fast_slots, kMinTile, kMaxTile);
 }
 
 Slot operator+(Slot first, unsigned offset) { return {first.index + offset}; }
@@ -92,12 +98,12 @@ class CommonDenominator {
 
 class Stage2 {
  public:
-  Stage2(Formula& f, PrimeRange range, const backend::Capacity& capacity)
+  Stage2(Formula& f, PrimeRange range, const backend::Capacity& capacity, std::size_t lanes)
       : f_(f),
         layout_(best_layout(range, capacity.slots)),
         pairs_(range, layout_.spacing.step),
         compiles_laws_(capacity.compiles_laws),
-        tile_size_(std::clamp(capacity.fast_slots, kMinTile, kMaxTile)) {}
+        tile_size_(tile_size(capacity, lanes)) {}
 
   void record() {
     read(f_, curve_.numerator, kNumerator);
@@ -196,9 +202,10 @@ class Stage2 {
 
 }  // namespace
 
-Formula stage2_formula(unsigned width, PrimeRange range, const backend::Capacity& capacity) {
+Formula stage2_formula(unsigned width, PrimeRange range, const backend::Capacity& capacity,
+                       std::size_t lanes) {
   Formula f(width);
-  Stage2(f, range, capacity).record();
+  Stage2(f, range, capacity, lanes).record();
   return f;
 }
 

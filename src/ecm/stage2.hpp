@@ -14,7 +14,8 @@ struct PrimeRange {
 
 // Reads the point and curve columns. The product that it writes is a multiple of each prime factor
 // modulo which the point's order is a prime in the range, and perhaps of others.
-arith::Formula stage2_formula(unsigned width, PrimeRange range, const backend::Capacity& capacity);
+arith::Formula stage2_formula(unsigned width, PrimeRange range, const backend::Capacity& capacity,
+                              std::size_t lanes);
 
 // About how many products that takes, given ample slots.
 double stage2_products(PrimeRange range);

@@ -77,7 +77,7 @@ void sweep(const Engine& engine, std::span<const mpz_class* const> numbers, std:
   std::vector<arith::Formula> formulas;
   formulas.push_back(parameters.setup_formula());
   formulas.push_back(stage1_formula(width, curves.family, stage1_scalar(1, bounds.b1), capacity));
-  formulas.push_back(stage2_formula(width, {bounds.b1, bounds.b2}, capacity));
+  formulas.push_back(stage2_formula(width, {bounds.b1, bounds.b2}, capacity, lanes));
   SweepJob job(pipeline_of(shape,
                            {{ColumnRole::input, parameters.rows().words()},
                             {ColumnRole::output, kPointFields * width},

@@ -35,6 +35,7 @@ struct Part {
   unsigned long exponent = 1;
   std::vector<mpz_class> factors = {};  // proper ones, found in this round
   unsigned whole_finds = 0;
+  unsigned bits = 0;  // of n, for the loops that one thread runs
 };
 
 class Batch {
@@ -51,7 +52,7 @@ class Batch {
   [[nodiscard]] std::size_t composites() const { return parts_.size(); }
   [[nodiscard]] std::size_t mean_bits() const {
     std::size_t total = 0;
-    for (const Part& part : parts_) total += bit_length(part.n);
+    for (const Part& part : parts_) total += part.bits;
     return total / parts_.size();
   }
 
@@ -61,8 +62,7 @@ class Batch {
     const std::size_t slice = parts_.size() / slices + 1;
     std::vector<Part*> classes[std::size(kClassBits)];
     for (Part& part : parts_) {
-      classes[std::ranges::lower_bound(kClassBits, bit_length(part.n)) - kClassBits].push_back(
-          &part);
+      classes[std::ranges::lower_bound(kClassBits, part.bits) - kClassBits].push_back(&part);
     }
     bool stopped = false;
     for (std::size_t c = 0; c < std::size(classes); ++c) {
@@ -121,6 +121,7 @@ class Batch {
       part.exponent *= exponent;
       is_prime = is_probable_prime(part.n);
     }
+    part.bits = static_cast<unsigned>(bit_length(part.n));
     is_prime ? add_prime(part, part.n) : left.push_back(std::move(part));
   }
 

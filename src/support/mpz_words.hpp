@@ -15,7 +15,12 @@ namespace residua {
 
 static_assert(std::endian::native == std::endian::little && GMP_NUMB_BITS == 64);
 
-inline std::size_t bit_length(const mpz_class& n) { return mpz_sizeinbase(n.get_mpz_t(), 2); }
+// 1 for 0.
+inline std::size_t bit_length(const mpz_class& n) {
+  const std::size_t below = std::max<std::size_t>(mpz_size(n.get_mpz_t()), 1) - 1;
+  return below * GMP_NUMB_BITS +
+         std::bit_width(mpz_getlimbn(n.get_mpz_t(), static_cast<mp_size_t>(below)) | 1U);
+}
 
 inline void assign_words(mpz_class& n, std::span<const arith::Word> words) {
   const auto count = static_cast<mp_size_t>(words.size() / 2 + 1);

@@ -181,7 +181,7 @@ TEST_P(Curves, AnotherDeviceTakesOver) {
       return 1;
     }
     [[nodiscard]] backend::Capacity capacity(const tables::ModulusShape& /*shape*/) const override {
-      return {{{8, 1e-7}}, 200, 8, true};
+      return {{{8, 1e-7, 8}}, 200, true};
     }
     void run(backend::Job& /*job*/, backend::Worklist& /*work*/) override {
       throw backend::DeviceError("gone");

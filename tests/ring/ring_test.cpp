@@ -36,8 +36,9 @@ std::vector<FormulaIo> every_shape(unsigned operands, unsigned results, unsigned
   for (const unsigned width : arith::kWidths) {
     if (width <= max_width) shapes.push_back({width, operands, results});
   }
-  for (const unsigned bits : {64U,  84U,  85U,  102U, 103U, 116U, 148U,  180U,  212U,  213U,
-                              244U, 276U, 372U, 373U, 726U, 727U, 1246U, 2494U, 8192U, 8193U}) {
+  for (const unsigned bits :
+       {64U,  84U,  85U,  102U, 103U, 116U, 148U, 180U,  212U,  213U,  244U,
+        276U, 372U, 373U, 500U, 501U, 726U, 727U, 1246U, 2494U, 8192U, 8193U}) {
     const unsigned room = bits <= 372 ? bits + arith::kCompactSpareBits : bits;
     const unsigned width = bits <= 8192 ? arith::width_for_bits(room) : 264;
     if (width <= max_width) shapes.push_back({width, operands, results, bits});
@@ -107,7 +108,7 @@ TEST_P(RingTest, BasicOperations) {
     f.write(io.result(4));
     f.set_one();
     f.write(io.result(5));
-    f.read({0, 1, 2}, Factor{0});
+    f.read({0, 1, 1}, Factor{0});
     f.write(io.result(6));
     f.load(result);
     f.multiply_difference(a, b);
@@ -119,7 +120,7 @@ TEST_P(RingTest, BasicOperations) {
               x[0] * x[1],
               x[0] * x[0],
               1,
-              mod(x[0] >> kWordBits, power_of_two(2 * kWordBits)),
+              mod(x[0] >> kWordBits, power_of_two(kWordBits)),
               x[0] * x[0] * (x[0] - x[1])};
     });
   }

@@ -49,7 +49,7 @@ class CpuBackend final : public backend::Backend, backend::RecordHome {
     return ring_ == CpuRing::ifma ? ifma_window(width) : portable_window(width);
   }
 
-  // The times are a Zen 5 core's, less a third, and include the sums of a curve formula.
+  // The times are about a Zen 5 core's, and include the sums of a curve formula.
   [[nodiscard]] backend::Capacity capacity(const tables::ModulusShape& shape) const override {
     constexpr std::size_t kSlotBytes = std::size_t{2} << 20;  // for a thread
     constexpr std::size_t kMinSlots = 96;
@@ -59,14 +59,15 @@ class CpuBackend final : public backend::Backend, backend::RecordHome {
     const double bits = std::max(record_form(shape).radix_bits, shape.public_bits);
     const double quadratic =
         std::pow(std::min(bits, 8192.0), 2) * std::pow(std::max(bits / 8192, 1.0), 1.5);
-    const double seconds = arithmetic == Arithmetic::ifma  ? 2e-8 + 3.2e-13 * quadratic
-                           : arithmetic == Arithmetic::rns ? 1e-10 * quadratic
-                                                           : 3e-8 + 1.8e-13 * quadratic;
+    const double seconds = arithmetic == Arithmetic::ifma      ? 2e-8 + 3.2e-13 * quadratic
+                           : arithmetic == Arithmetic::rns     ? 1e-10 * quadratic
+                           : arithmetic == Arithmetic::compact ? 5e-9 + 3e-13 * quadratic
+                                                               : 4e-8 + 2.4e-13 * quadratic;
     const std::size_t slots = kSlotBytes / (lanes * shape.width * sizeof(Word));
     return {
-        {{lanes * pool_.threads(), seconds}},
+        {{lanes * pool_.threads(), seconds, kCachedSlots}},
         static_cast<unsigned>(std::clamp<std::size_t>(slots, kMinSlots, arith::Step::kMaxSlots)),
-        kCachedSlots};
+        arithmetic == Arithmetic::compact};
   }
 
   void run(backend::Job& job, backend::Worklist& work) override {
@@ -82,14 +83,20 @@ class CpuBackend final : public backend::Backend, backend::RecordHome {
   }
 
  private:
-  enum class Arithmetic : std::uint8_t { portable, gmp, ifma, rns };
+  enum class Arithmetic : std::uint8_t { portable, compact, gmp, ifma, rns };
 
   [[nodiscard]] Arithmetic arithmetic_for(const tables::ModulusShape& shape) const {
     if (uses_rns() && shape.width <= arith::rns::kMaxWidth) return Arithmetic::rns;
     if (ring_ == CpuRing::ifma && shape.width <= std::ranges::max(arith::kWidths)) {
       return Arithmetic::ifma;
     }
-    return shape.public_bits != 0 ? Arithmetic::gmp : Arithmetic::portable;
+    if (shape.public_bits == 0) return Arithmetic::portable;
+    const bool fits = compact_limbs(shape) <= std::min(kMaxCompactLimbs, shape.width / 2);
+    return fits ? Arithmetic::compact : Arithmetic::gmp;
+  }
+
+  static unsigned compact_limbs(const tables::ModulusShape& shape) {
+    return (shape.public_bits + arith::kCompactSpareBits + 63) / 64;
   }
 
   [[nodiscard]] bool uses_rns() const {
@@ -106,6 +113,8 @@ class CpuBackend final : public backend::Backend, backend::RecordHome {
     switch (arithmetic_for(shape)) {
       case Arithmetic::rns:
         return tables::RecordForm::rns();
+      case Arithmetic::compact:
+        return {compact_limbs(shape) * 64};
       case Arithmetic::gmp:
         return {(bits + 63) / 64 * 64};
       case Arithmetic::ifma:
@@ -148,6 +157,9 @@ class CpuBackend final : public backend::Backend, backend::RecordHome {
           break;
         case Arithmetic::ifma:
           run_ifma(launch);
+          break;
+        case Arithmetic::compact:
+          run_compact_vartime(launch);
           break;
         case Arithmetic::gmp:
           run_gmp_vartime(launch);

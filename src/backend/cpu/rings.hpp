@@ -15,6 +15,9 @@ constexpr unsigned portable_window(unsigned width) { return width < 32 ? 4 : 5; 
 
 // For public moduli only. The radix is a power of 2^64.
 void run_gmp_vartime(const arith::Launch& launch);
+// The same, for a radix of so many limbs at most, with kCompactSpareBits above the modulus.
+inline constexpr unsigned kMaxCompactLimbs = 8;
+void run_compact_vartime(const arith::Launch& launch);
 
 // Whether this processor and this build have AVX-512 IFMA.
 bool has_ifma();

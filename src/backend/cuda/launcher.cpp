@@ -150,22 +150,24 @@ backend::Capacity Launcher::capacity(const RingPolicy& policy, const tables::Mod
   const backend::Stage stage{arith::Formula(shape.width), 0, 1};
   const Launcher launcher(policy, pipeline, stage, arith::RnsForm::folded);
   const unsigned compact = policy.compact_limbs(shape);
-  const ProductTime time = launcher.rns_  ? rns_product_time(shape.width, policy.wgmma)
-                           : compact != 0 ? compact_product_time(compact)
-                                          : limb_product_time(shape.width, launcher.team_);
+  const bool laws = policy.uses_law_kernel(shape);
+  const ProductTime time = laws            ? kLawProductTime
+                           : launcher.rns_ ? rns_product_time(shape.width, policy.wgmma)
+                           : compact != 0  ? compact_product_time(compact)
+                                           : limb_product_time(shape.width, launcher.team_);
 
-  backend::Capacity result{{}, 0, kCachedSlots, compact != 0 || policy.uses_law_kernel(shape)};
+  backend::Capacity result{{}, 0, laws || compact != 0};
   const std::size_t step = std::size_t{policy.multiprocessors} * kWarpgroupThreads / launcher.team_;
   for (unsigned groups = 1; groups * step <= launcher.wave(); ++groups) {
-    result.gears.push_back({groups * step, time.seconds(groups)});
+    const unsigned fast_slots =
+        launcher.rns_ ? shared_slot_capacity(policy, shape.width, groups * kWarpgroupThreads)
+                      : kCachedSlots;
+    result.gears.push_back({groups * step, time.seconds(groups), fast_slots});
   }
   const std::size_t bytes_each = (launcher.wave() * launcher.team_ + launcher.kernel_.max_threads) *
                                  launcher.slot_words_per_thread_ * sizeof(Word);
   result.slots =
       static_cast<unsigned>(std::min<std::size_t>(slot_bytes / bytes_each, arith::Step::kMaxSlots));
-  if (launcher.rns_) {
-    result.fast_slots = shared_slot_capacity(policy, shape.width, launcher.kernel_.max_threads);
-  }
   return result;
 }
 

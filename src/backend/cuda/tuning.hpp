@@ -43,11 +43,13 @@ struct ProductTime {
   }
 };
 
+inline constexpr ProductTime kLawProductTime{0.5, 0.26};
+
 constexpr ProductTime rns_product_time(unsigned width, bool wgmma) {
-  const ProductTime time = width <= 16   ? ProductTime{0.9, 0.35}
-                           : width <= 32 ? ProductTime{1.5, 0.8}
-                           : width <= 48 ? ProductTime{2.8, 1.5}
-                                         : ProductTime{4.2, 2.2};
+  const ProductTime time = width <= 16   ? ProductTime{1.07, 0.3}
+                           : width <= 32 ? ProductTime{1.62, 0.83}
+                           : width <= 48 ? ProductTime{2.65, 1.75}
+                                         : ProductTime{4.6, 3.5};
   return wgmma ? time : ProductTime{1.3 * time.alone, 1.5 * time.each_more};
 }
 
