@@ -124,7 +124,7 @@ struct FactorOptions {
   // Asked often. Once it is true, the work is saved and the open numbers end as `unfinished`.
   std::function<bool()> stop = nullptr;
   // A number has new factors, but its result is not ready to take. Calls wait until no result has
-  // come for a second, or for ten if over 1,000 are awaited.
+  // come for a second, or for thirty if over 1,000 are awaited.
   std::function<void(std::uint64_t index, const Factorization& so_far)> on_factor = nullptr;
   std::function<void(const std::string& message)> on_warning = nullptr;
 };

@@ -36,7 +36,7 @@ void fields(auto& io, Order& x) {
 void fields(auto& io, ecm::Find& x) { io(x.curve, x.stage, x.factor); }
 void fields(auto& io, Report& x) {
   io(x.error, x.seconds, x.plan.curves, x.plan.bounds.b1, x.plan.bounds.b2, x.plan.seconds,
-     x.on_gpu, x.finds, x.done, x.snapshot);
+     x.seconds_per_factor, x.on_gpu, x.finds, x.done, x.snapshot);
 }
 
 template <class T>

@@ -17,7 +17,7 @@ constexpr std::uint64_t kMaxUnevaluatedRows = std::uint64_t{1} << 18;
 constexpr std::size_t kMaxYoungTasks = 1024;
 // Single factors are told of once the results have been held up for this many seconds.
 constexpr double kShortListPatience = 1;
-constexpr double kLongListPatience = 10;
+constexpr double kLongListPatience = 30;
 constexpr std::uint64_t kMaxShortList = 1000;
 
 const FactorOptions& checked(const FactorOptions& options) {
@@ -105,10 +105,14 @@ class List {
       const bool tasks_first =
           scheduler_.has_young_tasks() &&
           (scheduler_.size() > kMaxYoungTasks || age_.seconds() < next_batch_time_);
-      if (intake_.unevaluated() == 0 || tasks_first) return false;
+      if (tasks_first || (!intake_.has_crowd() && intake_.unevaluated() == 0)) return false;
       const Stopwatch batch;
-      open_saver(intake_.evaluate());
-      accept(intake_.factor_batch(journal()));
+      if (intake_.has_crowd()) {
+        accept(intake_.factor_crowd(journal()));
+      } else {
+        open_saver(intake_.evaluate());
+        accept(intake_.factor_batch(journal()));
+      }
       next_batch_time_ = age_.seconds() + batch.seconds();
     }
     accept(intake_.prepare(journal()));

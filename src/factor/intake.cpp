@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "engine/runtime.hpp"
 #include "expression/expression.hpp"
@@ -20,9 +21,12 @@ constexpr std::size_t kMaxBatch = std::size_t{1} << 18;
 constexpr std::size_t kGrain = 512;
 constexpr double kPrepareSeconds = 0.2;
 
-// factor_small() gives up after about ten seconds, and a fuller batch uses the device better.
+// factor_small() breaks off after about ten seconds, so a call this long may not have finished.
+constexpr double kLongCallSeconds = 8;
+
+// A fuller batch uses the device better.
 std::size_t next_batch_size(std::size_t size, double seconds) {
-  if (seconds > 8) return std::max(size / 4, kMinBatch);
+  if (seconds > kLongCallSeconds) return std::max(size / 4, kMinBatch);
   if (seconds > 3) return size;
   return std::min(size * (seconds < 1 ? 4 : 2), kMaxBatch);
 }
@@ -45,14 +49,28 @@ void write_result(const mpz_class& n, const std::vector<mpz_class>& primes, Fact
   }
 }
 
-Record record_of(const mpz_class& n, const SmallResult& result, const ecm::Depth& depth) {
-  Record record(n);
+void apply(const SmallResult& result, Record& record) {
   for (const auto* parts : {&result.primes, &result.composites}) {
-    for (const mpz_class& part : *parts) record.split(part, {FactorMethod::batch});
+    record.split(*parts, [](std::size_t) { return Discovery{FactorMethod::batch}; });
   }
-  for (Composite& part : record.composites) part.curves = depth;
-  try_quick_methods(record);
-  return record;
+}
+
+bool is_small(const mpz_class& n) { return n > 0 && bit_length(n) <= kMaxSmallBits; }
+
+// What all these composites have had.
+ecm::Depth common_depth(const std::vector<Task>& tasks) {
+  ecm::Depth curves;
+  curves.finds.fill(HUGE_VAL);
+  double credit = kMaxFactorDigits;
+  for (const Task& task : tasks) {
+    for (const Composite& part : task.record.composites) {
+      std::ranges::transform(curves.finds, part.curves.finds, curves.finds.begin(),
+                             [](double a, double b) { return std::min(a, b); });
+      credit = std::min(credit, part.credit);
+    }
+  }
+  curves.credit(credit);
+  return curves;
 }
 
 Record first_record(const mpz_class& n, const Journal* journal) {
@@ -96,7 +114,6 @@ const mpz_class* Intake::evaluate() {
 
 // Leaves in the batch only the numbers to factor together, and returns their indices.
 std::vector<std::uint64_t> Intake::select_small(const Journal* journal) {
-  const auto is_small = [](const mpz_class& n) { return n > 0 && bit_length(n) <= kMaxSmallBits; };
   const bool are_many = std::ranges::count_if(batch_, is_small) >= std::ptrdiff_t{kMinBatch};
   std::vector<std::uint64_t> indices;
   std::uint64_t index = next_ - batch_.size();
@@ -120,10 +137,7 @@ Intake::Yield Intake::factor_batch(const Journal* journal) {
 
   const Stopwatch stopwatch;
   const auto count = static_cast<double>(indices.size());
-  SmallBatch small = factor_small(engine_, batch_, options_.digits, [&] {
-    return (options_.timeout && stopwatch.seconds() > *options_.timeout * count) ||
-           (options_.stop && options_.stop());
-  });
+  SmallBatch small = factor_small(engine_, batch_, options_.digits, stop_for(0, indices.size()));
   const double seconds = stopwatch.seconds();
   const std::size_t suggested = next_batch_size(batch_size_, seconds);
   if (was_full || suggested < batch_size_) batch_size_ = suggested;
@@ -149,11 +163,72 @@ Intake::Yield Intake::factor_batch(const Journal* journal) {
         if (journal != nullptr) Journal::format(row, yield.journal_lines[first / kGrain]);
       } else {
         Record& record = yield.tasks[task_of[i]].record;
-        record = record_of(batch_[i], result, small.depth);
+        record = Record(batch_[i]);
+        apply(result, record);
+        for (Composite& part : record.composites) part.curves = small.depth;
         record.seconds = seconds / count;
+        if (journal != nullptr) {
+          Journal::format(record.summary(FactorStatus::unfinished),
+                          yield.journal_lines[first / kGrain]);
+        }
       }
     }
   });
+  join_crowd(yield.tasks);
+  return yield;
+}
+
+std::function<bool()> Intake::stop_for(double spent, std::size_t count) const {
+  const double limit = (options_.timeout.value_or(HUGE_VAL) - spent) * static_cast<double>(count);
+  return [this, limit, stopwatch = Stopwatch()] {
+    return stopwatch.seconds() > limit || (options_.stop && options_.stop());
+  };
+}
+
+void Intake::join_crowd(std::vector<Task>& tasks) {
+  std::vector<Task> others;
+  for (Task& task : tasks) {
+    const std::vector<Composite>& parts = task.record.composites;
+    const bool fits = !parts.empty() && std::ranges::all_of(parts, is_small, &Composite::value);
+    (fits ? crowd_ : others).push_back(std::move(task));
+  }
+  tasks = std::move(others);
+}
+
+Intake::Yield Intake::factor_crowd(const Journal* journal) {
+  Yield yield{.tasks = std::exchange(crowd_, {})};
+  std::vector<Task>& tasks = yield.tasks;
+  if (tasks.size() < kMinBatch) {
+    for (Task& task : tasks) try_quick_methods(task.record);
+    return yield;
+  }
+  std::vector<mpz_class> numbers;
+  std::vector<std::size_t> first_of = {0};
+  for (const Task& task : tasks) {
+    for (const Composite& part : task.record.composites) numbers.push_back(part.value);
+    first_of.push_back(numbers.size());
+  }
+  const Stopwatch stopwatch;
+  const ecm::Depth before = common_depth(tasks);
+  const SmallBatch small = factor_small(engine_, numbers, options_.digits,
+                                        stop_for(tasks[0].seconds, tasks.size()), before);
+  const double seconds = stopwatch.seconds();
+  ecm::Depth added;
+  std::ranges::transform(small.depth.finds, before.finds, added.finds.begin(), std::minus());
+
+  const bool goes_on = seconds > kLongCallSeconds;
+  yield.journal_lines.resize(goes_on && journal != nullptr ? tasks.size() : 0);
+  engine_.runtime().pool().for_each(tasks.size(), 1, [&](std::size_t i, std::size_t) {
+    Record& record = tasks[i].record;
+    for (std::size_t j = first_of[i]; j < first_of[i + 1]; ++j) apply(small.results[j], record);
+    for (Composite& part : record.composites) part.curves += added;
+    try_quick_methods(record);
+    record.seconds = tasks[i].seconds += seconds / static_cast<double>(tasks.size());
+    if (!yield.journal_lines.empty() && !record.composites.empty()) {
+      Journal::format(record.summary(FactorStatus::unfinished), yield.journal_lines[i]);
+    }
+  });
+  if (goes_on) join_crowd(tasks);
   return yield;
 }
 
@@ -173,6 +248,7 @@ Intake::Yield Intake::prepare(const Journal* journal) {
     task.record = first_record(task.record.number, journal);
     task.record.seconds = task.seconds = stopwatch.seconds();
   });
+  if (!crowd_.empty() || yield.tasks.size() >= kMinBatch) join_crowd(yield.tasks);
   return yield;
 }
 

@@ -37,9 +37,9 @@ class Intake {
  public:
   // What a step did. Rows that it finished, or that failed, are in the sheet.
   struct Yield {
-    std::vector<std::uint64_t> finished;
-    std::vector<std::string> journal_lines;  // for those rows
-    std::vector<Task> tasks;                 // perhaps with no composite left
+    std::vector<std::uint64_t> finished = {};
+    std::vector<std::string> journal_lines = {};  // for those rows, and for the crowd
+    std::vector<Task> tasks = {};                 // perhaps with no composite left
   };
 
   Intake(const Engine& engine, const FactorOptions& options, Sheet& sheet);
@@ -51,12 +51,19 @@ class Intake {
   // which may be null, are left for prepare().
   Yield factor_batch(const Journal* journal);
 
+  // Tasks with only small composites left form a crowd, which goes on as a batch while it is large.
+  [[nodiscard]] bool has_crowd() const { return !crowd_.empty(); }
+  Yield factor_crowd(const Journal* journal);
+
   [[nodiscard]] bool has_unprepared() const { return !unprepared_.empty(); }
   // Takes a fraction of a second's worth, shortest first.
   Yield prepare(const Journal* journal);
 
  private:
   std::vector<std::uint64_t> select_small(const Journal* journal);
+  // `spent` is each number's time so far, and `count` how many share what follows.
+  [[nodiscard]] std::function<bool()> stop_for(double spent, std::size_t count) const;
+  void join_crowd(std::vector<Task>& tasks);
 
   const Engine& engine_;
   const FactorOptions& options_;
@@ -64,6 +71,7 @@ class Intake {
   std::uint64_t next_ = 0;  // the first row after the batch
   std::size_t batch_size_;
   std::vector<mpz_class> batch_;
+  std::vector<Task> crowd_;
   std::multimap<std::size_t, std::pair<std::uint64_t, mpz_class>> unprepared_;  // by bits
 };
 

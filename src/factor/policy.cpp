@@ -65,11 +65,11 @@ Order Policy::plan_order(const Task& task, const Composite& part) const {
           .may_wake_gpu = !may_sieve(part) || sieve_seconds(part.value) > kBriefSieveSeconds};
 }
 
-Policy::Choice Policy::choose(const Task& task, Composite& part, const ecm::Plan& plan) const {
+Policy::Choice Policy::choose(const Task& task, Composite& part, double seconds_per_factor) const {
   if (!options_.sieve) return Choice::curves;
   const std::size_t bits = bit_length(part.value);
   const ecm::Depth depth = task.record.promised_depth(part);
-  const double by_curves = curve_seconds_per_factor(bits, depth, plan) / workers_;
+  const double by_curves = seconds_per_factor / workers_;
   // A depth that the user names is a request for those curves, and a bound on any other effort.
   const bool has_goal = options_.digits < kMaxFactorDigits;
 

@@ -22,8 +22,9 @@ class Policy {
   [[nodiscard]] Order plan_order(const Task& task, const Composite& part) const;
 
   enum class Choice : std::uint8_t { curves, sieve, neither };
-  // Weighs a planned run against the sieves. Sets the composite's verdict where it rules one out.
-  [[nodiscard]] Choice choose(const Task& task, Composite& part, const ecm::Plan& plan) const;
+  // Weighs one worker's curves against the sieves. Sets the composite's verdict where it rules one
+  // out.
+  [[nodiscard]] Choice choose(const Task& task, Composite& part, double seconds_per_factor) const;
   [[nodiscard]] double sieve_seconds(const mpz_class& n) const;
 
   // Whether a run is still the quickest way on, now that its number may have been split.

@@ -10,6 +10,8 @@ namespace residua::factoring {
 namespace {
 
 constexpr double kYoungSeconds = 1;
+// Numbers have this long in their order, so that a list of easy ones comes out steadily.
+constexpr double kFirstTurnSeconds = 0.1;
 constexpr double kDigitsPerLevel = 5;
 
 // A run is set aside once its number is this far ahead of one that waits.
@@ -161,7 +163,7 @@ void Scheduler::dequeue(Entry& entry) {
 
 // Work that is under way counts too, so that several workers spread over several numbers.
 void Scheduler::enqueue(Entry& entry) {
-  double seconds = entry.task.seconds;
+  double seconds = std::max(entry.task.seconds, kFirstTurnSeconds);
   for (const std::optional<Assignment>& assignment : assignments_) {
     if (assignment && assignment->index == entry.task.index) {
       seconds += std::max(assignment->planned_seconds, 1e-3);
@@ -226,7 +228,7 @@ bool Scheduler::on_plan(unsigned rank, Task& task, const Report& report) {
       !policy_.wants_curves(task.record, *part)) {
     return false;
   }
-  const Policy::Choice choice = policy_.choose(task, *part, report.plan);
+  const Policy::Choice choice = policy_.choose(task, *part, report.seconds_per_factor);
   if (choice == Policy::Choice::sieve) {
     sieves_.add(task.index, part->value, policy_.sieve_seconds(part->value));
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "factor/sieve_model.hpp"
 #include "factor/stopwatch.hpp"
 #include "residua/error.hpp"
 #include "support/mpz_words.hpp"
@@ -35,12 +36,15 @@ void Worker::plan(const Order& order, Report& report) {
   run_.reset();
   const std::size_t bits = bit_length(order.run.n);
   ecm::Device device = ecm::Device::choose(engine_, bits, 0);
-  report.plan = ecm::plan_run(device, order.depth, order.goal);
   if (!device.is_gpu() && order.may_wake_gpu) {
-    const double outlook = std::min(kOutlook * report.plan.seconds, order.goal.max_seconds);
-    device = ecm::Device::choose(engine_, bits, outlook);
-    if (device.is_gpu()) report.plan = ecm::plan_run(device, order.depth, order.goal);
+    const double outlook = kOutlook * ecm::plan_run(device, order.depth, order.goal).seconds;
+    device = ecm::Device::choose(engine_, bits, std::min(outlook, order.goal.max_seconds));
   }
+  report.plan = ecm::plan_run(device, order.depth, order.goal);
+  const bool is_bounded = order.goal.max_digits < ecm::Goal{}.max_digits ||
+                          order.goal.max_seconds < ecm::Goal{}.max_seconds;
+  report.seconds_per_factor = curve_seconds_per_factor(
+      bits, order.depth, is_bounded ? ecm::plan_run(device, order.depth) : report.plan);
   report.on_gpu = device.is_gpu();
 }
 

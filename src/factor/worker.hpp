@@ -30,6 +30,7 @@ struct Report {
   std::string error;   // if it is not empty, the rest means nothing
   double seconds = 0;  // that the order took
   ecm::Plan plan;
+  double seconds_per_factor = 0;  // with the best run, whatever the goal
   bool on_gpu = false;
   std::vector<ecm::Find> finds;  // distinct, and smallest first
   double done = 0;               // 1 only once the run has finished

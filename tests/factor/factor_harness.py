@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import math
 import os
 
 from harness import ProgramTest
@@ -30,9 +31,7 @@ PLANTED = safe_prime(56)
 
 def line(*factors):
     """The output for their product."""
-    number = 1
-    for factor in factors:
-        number *= factor
+    number = math.prod(factors)
     return f"{number}:{''.join(f' [{f}]' if f == HARD else f' {f}' for f in factors)}\n".encode()
 
 

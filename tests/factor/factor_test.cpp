@@ -105,7 +105,9 @@ TEST_P(Factoring, DigitsBoundTheDepthAndDoneDigitsCount) {
 
 TEST_P(Factoring, ADeepNumberIsLeftToTheNumberFieldSieve) {
   EXPECT_EQ(factor(hard_composite(), {.done_digits = 60}).status, FactorStatus::needs_nfs);
-  EXPECT_EQ(factor(hard_composite(), {.timeout = 0.1}).status, FactorStatus::timed_out);
+  // The short runs that a timeout allows are no measure of what curves can do.
+  EXPECT_EQ(factor(hard_composite(), {.done_digits = 28, .timeout = 0.1}).status,
+            FactorStatus::timed_out);
 }
 
 TEST_P(Factoring, TheSieveSplitsWhatCurvesWouldTakeLongerOver) {
@@ -150,6 +152,23 @@ TEST_P(Factoring, ABatchKeepsItsOrderAmongBadAndLargeNumbers) {
     EXPECT_EQ(results[i].status, FactorStatus::complete);
     EXPECT_TRUE(results[i].factors.empty());
   }
+}
+
+TEST_P(Factoring, SmallCofactorsOfLongNumbersAreBatchedToo) {
+  const mpz_class large = safe_prime(120);
+  std::vector<Parts> expected;
+  std::vector<std::string> texts;
+  for (unsigned i = 1; i <= 40; ++i) {
+    expected.push_back({{2, 300}, {safe_prime(36, i), 1 + i % 2}, {large, 1}});
+    texts.push_back(product_of(expected.back()).get_str());
+  }
+  std::size_t batched = 0;
+  const std::vector<Factorization> results = residua::factor(engine(), texts);
+  for (std::size_t i = 0; i < results.size(); ++i) {
+    ASSERT_EQ(parts_of(results[i]), expected[i]) << i;
+    if (results[i].factors[1].found.method == FactorMethod::batch) ++batched;
+  }
+  EXPECT_GE(batched, 35U);
 }
 
 TEST_P(Factoring, AHardNumberHidesNothing) {

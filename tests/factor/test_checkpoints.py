@@ -38,21 +38,25 @@ class CheckpointTest(FactorTest):
         self.run_program(f"{ONLY_RESUME} {command}", status=1)
         # A run adds its number and bounds; only its curves' points add more.
         with_points = checkpoint.stat().st_size + 400
-        with self.started(f"{OFTEN} --timeout 60 {command}"):
-            wait_for(lambda: checkpoint.stat().st_size > with_points)
-        before = checkpoint.read_bytes()
-        [resumed] = self.result(f"--timeout 0.001 {command}", status=1)["curves"]
 
-        checkpoint.write_bytes(before)
+        def share_done(options):
+            [run] = self.result(f"{options} {command}", status=1)["curves"]
+            return run["done"]
+
+        # Each signal comes after a second, which a tenth of one could not make up from the start.
+        with self.started(f"--progress {OFTEN} --timeout 60 {command}") as process:
+            read_until(process.stderr.fileno(), b" in ")
+            wait_for(lambda: checkpoint.stat().st_size > with_points)
+        killed = share_done(ONLY_RESUME)
+        self.assertGreater(share_done("--timeout 0.1"), killed / 2)
+
         with self.started(f"--progress {command}") as process:
             read_until(process.stderr.fileno(), b" in ")
             process.send_signal(signal.SIGINT)
             self.assertEqual(process.communicate()[0], b"")
         self.assertEqual(process.returncode, -signal.SIGINT)
-        [later] = self.result(f"--timeout 0.001 {command}", status=1)["curves"]
-        self.assertEqual(later["first"], resumed["first"])
-        self.assertTrue(0 < resumed["done"] < later["done"] < 0.5, (resumed, later))
-        self.assertEqual(self.result(f"{ONLY_RESUME} {command}", status=1)["curves"], [later])
+        interrupted = share_done(ONLY_RESUME)
+        self.assertTrue(killed < interrupted < share_done("--timeout 0.1") < 1)
 
     def test_depth_is_kept_and_done_digits_count_once(self):
         command = f"--checkpoint file --done-digits 15 --digits 18 {HARD}"

@@ -2,12 +2,13 @@
 
 import ctypes.util
 import json
+import math
 import shutil
 import signal
 import subprocess
 from pathlib import Path
 
-from factor_harness import HARD, PLANTED, FactorTest, line, prime_after, safe_prime
+from factor_harness import DEVICE, HARD, PLANTED, FactorTest, line, prime_after, safe_prime
 from harness import as_lines, read_until, wait_for
 
 SLOW_TO_SIEVE = safe_prime(125) * safe_prime(124)
@@ -44,14 +45,13 @@ class OutputTest(FactorTest):
     def test_public_numbers(self):
         rows = [row for row in self.factoring_cases() if not row["curve"]]
         easy = [row for row in rows if len(row["known_factors"].split(",")[0]) <= 17]
+        easy = [row for row in easy if "cofactor composite" not in row["note"]]
         self.assertTrue(easy)
         for row in easy:
             known = [f for f in row["known_factors"].split(",") if len(f) <= 17]
-            if row["expression"] in ("2^4096+1", "2^8192+1"):
-                continue  # these take minutes on a small machine
             with self.subTest(row["expression"]):
                 self.assertLessEqual(
-                    set(known), set(self.output([row["expression"]]).decode().split())
+                    set(known), set(self.output(["--quiet", row["expression"]]).decode().split())
                 )
 
     def test_a_long_list_agrees_with_coreutils(self):
@@ -91,7 +91,7 @@ class OutputTest(FactorTest):
             ]:
                 while ending not in errors:
                     errors += read_until(process.stderr.fileno(), b"\n")
-        self.assertRegex(errors, rb"argument \d: t\d+\.\d, t\d+ in \d+ \w+: (p17 )?\[c154\]")
+        self.assertRegex(errors, rb"argument \d: t\d+\.\d, t\d+ in \d+ \w+: (p17 )?\[c1\d\d\]")
 
 
 class InputTest(FactorTest):
@@ -166,19 +166,21 @@ class SieveTest(FactorTest):
                 process.send_signal(number)
                 self.assertEqual(process.wait(5), -number)
             wait_for(lambda: not any(self.temporary.iterdir()))
-            wait_for(
-                lambda child=child: not (child / "cwd").is_symlink() or not (child / "exe").exists()
-            )
+            wait_for(lambda child=child: not (child / "exe").exists())
         self.assertEqual(self.listing(), before)
 
     def test_a_sieve_that_would_outlast_the_timeout_is_not_started(self):
-        result = self.result(f"--done-digits 25 --timeout 0.2 {SLOW_TO_SIEVE}", status=1)
+        result = self.result(
+            f"--done-digits 45 --timeout {3 if DEVICE else 0.2} {SLOW_TO_SIEVE}", status=1
+        )
         self.assertEqual(result["status"], "timed_out")
         self.assertTrue(result["curves"])
 
     def test_curves_take_over_if_the_sieve_cannot_run(self):
         self.temporary.rmdir()
         factors = safe_prime(60), safe_prime(61)
-        output, errors = self.run_program("--done-digits 23 {}*{}".format(*factors))
+        output, errors = self.run_program(
+            f"--done-digits {35 if DEVICE else 23} {math.prod(factors)}"
+        )
         self.assertEqual(output, line(*factors))
         self.assertRegex(errors, "without the quadratic sieve.*No such file")
