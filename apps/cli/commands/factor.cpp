@@ -51,7 +51,8 @@ class Factor final : public Command {
   ExitStatus run() override {
     check_arguments();
     const Engine engine(engine_);
-    std::unique_ptr<Cluster> cluster = alone_ ? nullptr : join_cluster();
+    std::unique_ptr<Cluster> cluster;
+    if (!alone_) cluster = join_cluster();
     options_.cluster = cluster.get();
     defer_interrupts();
     ExitStatus status = ExitStatus::done;
