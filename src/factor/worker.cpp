@@ -11,7 +11,7 @@ namespace residua::factoring {
 namespace {
 
 // A number that needs one more run usually needs several longer ones, which repay a GPU's start.
-constexpr double kOutlook = 4;
+constexpr double kOutlook = 10;
 
 }  // namespace
 

@@ -21,7 +21,9 @@ set(ampere_and_up compute_80,code=sm_80 compute_80,code=sm_90 compute_80,code=co
 
 residua_add_kernels(residua_limbs limb_kernel.cu 0 compute_75,code=sm_75 ${ampere_and_up})
 residua_add_kernels(residua_compact compact_kernel.cu 0 compute_75,code=sm_75 ${ampere_and_up})
-residua_add_kernels(residua_law law_kernel.cu 0 compute_90a,code=sm_90a)
+foreach(width 16 32)
+  residua_add_kernels(residua_law_${width} law_kernel.cu ${width} compute_90a,code=sm_90a)
+endforeach()
 foreach(width 8 16 32 48 64)
   residua_add_kernels(residua_wgmma_${width} wgmma_kernel.cu ${width} compute_90a,code=sm_90a)
   residua_add_kernels(residua_mma_sync_${width} mma_sync_kernel.cu ${width} ${ampere_and_up})

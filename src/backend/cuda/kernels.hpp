@@ -31,7 +31,8 @@ template <unsigned Width>
 Kernel mma_sync_kernel(arith::RnsForm form);
 
 // Folded, on wgmma, with compiled laws. A wider point does not fit in registers.
-inline constexpr unsigned kLawKernelWidth = 16;
+constexpr bool has_law_kernel(unsigned width) { return width == 16 || width == 32; }
+template <unsigned Width>
 Kernel law_kernel();
 
 // 8 or 12 words a thread, whichever makes the team a power of two.

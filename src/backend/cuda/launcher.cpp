@@ -77,7 +77,9 @@ Launcher::Launcher(const RingPolicy& policy, const backend::Pipeline& pipeline,
   if (rns_) {
     const bool laws =
         form == arith::RnsForm::folded && policy.uses_law_kernel(pipeline.shape(stage));
-    kernel_ = laws ? law_kernel() : rns_kernel_for(policy, width, form);
+    kernel_ = !laws         ? rns_kernel_for(policy, width, form)
+              : width == 16 ? law_kernel<16>()
+                            : law_kernel<32>();
     slot_words_per_thread_ = rns_slot_words_per_thread(width);
     slots_ += arith::rns_own_slots(form);
     team_ = kRnsTeam;
@@ -151,7 +153,7 @@ backend::Capacity Launcher::capacity(const RingPolicy& policy, const tables::Mod
   const Launcher launcher(policy, pipeline, stage, arith::RnsForm::folded);
   const unsigned compact = policy.compact_limbs(shape);
   const bool laws = policy.uses_law_kernel(shape);
-  const ProductTime time = laws            ? kLawProductTime
+  const ProductTime time = laws            ? law_product_time(shape.width)
                            : launcher.rns_ ? rns_product_time(shape.width, policy.wgmma)
                            : compact != 0  ? compact_product_time(compact)
                                            : limb_product_time(shape.width, launcher.team_);

@@ -27,7 +27,7 @@ struct RingPolicy {
     return may_fold && uses_rns(shape);
   }
   [[nodiscard]] bool uses_law_kernel(const tables::ModulusShape& shape) const {
-    return shape.wants_laws && wgmma && folds(shape) && shape.width == kLawKernelWidth;
+    return shape.wants_laws && wgmma && folds(shape) && has_law_kernel(shape.width);
   }
 };
 

@@ -26,6 +26,18 @@ template <class Ring>
 struct WithLaws : Ring {
   static constexpr bool kCompilesLaws = true;
   using Ring::Ring;
+  using Value = typename Ring::Value;
+
+  // The loop runs once. Without it the assembler puts off a product's last steps until its use, and
+  // keeps the many sums that they need.
+  __device__ __forceinline__ void multiply(Value& x, const Value& y) const {
+    unsigned left = gridDim.z;
+#pragma unroll 1
+    do {
+      Ring::multiply(x, y);
+    } while (--left != 0);
+  }
+  __device__ __forceinline__ void square(Value& x) const { multiply(x, x); }
 };
 
 template <class Tile, arith::RnsForm Form, unsigned MaxThreads, bool Laws>

@@ -43,7 +43,9 @@ struct ProductTime {
   }
 };
 
-inline constexpr ProductTime kLawProductTime{0.5, 0.26};
+constexpr ProductTime law_product_time(unsigned width) {
+  return width <= 16 ? ProductTime{0.5, 0.25} : ProductTime{1.25, 0.55};
+}
 
 constexpr ProductTime rns_product_time(unsigned width, bool wgmma) {
   const ProductTime time = width <= 16   ? ProductTime{1.07, 0.3}

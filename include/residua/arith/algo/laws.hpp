@@ -49,17 +49,13 @@ RESIDUA_INLINE void apply_edwards_law(Machine& m, LawCall call) {
   edwards::add_point(m, edwards::Addend(call.argument), call.law == Law::double_and_subtract);
 }
 
-template <class Machine>
-RESIDUA_INLINE void multiply_differences(Machine& m, unsigned mask, Slot subtrahend) {
-  RESIDUA_ROLLED
-  do {
+// The mask is not 0.
+RESIDUA_INLINE Slot lowest_slot(unsigned mask) {
 #ifdef __CUDA_ARCH__
-    const unsigned lowest = __ffs(mask) - 1;
+  return {static_cast<unsigned>(__ffs(static_cast<int>(mask)) - 1)};
 #else
-    const auto lowest = static_cast<unsigned>(std::countr_zero(mask));
+  return {static_cast<unsigned>(std::countr_zero(mask))};
 #endif
-    m.multiply_difference(Slot{lowest}, subtrahend);
-  } while ((mask &= mask - 1) != 0);
 }
 
 // Into a Formula: one step for a ring that compiles laws, and the law's own steps for another.
@@ -68,7 +64,9 @@ void record_law(Recorder& f, LawCall call, bool compiles_laws) {
   if (compiles_laws) {
     f.call(call);
   } else if (call.law == Law::multiply_differences) {
-    multiply_differences(f, call.repeats, call.argument);
+    for (unsigned rest = call.repeats; rest != 0; rest &= rest - 1) {
+      f.multiply_difference(lowest_slot(rest), call.argument);
+    }
   } else {
     apply_edwards_law(f, call);
   }
@@ -81,14 +79,8 @@ class LawMachine {
   // Of the point, only X, Y and Z go in and come out.
   static RESIDUA_INLINE void run(R& ring, typename R::Value& x, LawCall call) {
     constexpr unsigned kKept = 3;
+    if (call.law == Law::multiply_differences) return multiply_differences(ring, x, call);
     LawMachine m(ring);
-    if (call.law == Law::multiply_differences) {
-      m.x_ = x;
-      ring.load(m.fixed_[0], call.argument);
-      multiply_differences(m, call.repeats, call.argument);
-      x = m.x_;
-      return;
-    }
     RESIDUA_UNROLL
     for (unsigned i = 0; i < edwards::Addend::kSlots; ++i)
       ring.prefetch(Slot{call.argument.index + i});
@@ -125,13 +117,6 @@ class LawMachine {
     ring_.load(y, slot);
     ring_.multiply(x_, y);
   }
-  // run() has loaded the subtrahend.
-  RESIDUA_INLINE void multiply_difference(Slot slot, Slot /*subtrahend*/) {
-    typename R::Value y;
-    ring_.load(y, slot);
-    ring_.subtract(y, fixed_[0]);
-    ring_.multiply(x_, y);
-  }
   RESIDUA_INLINE void twice() {
     const typename R::Value y = x_;
     ring_.add(x_, y);
@@ -140,6 +125,30 @@ class LawMachine {
 
  private:
   RESIDUA_INLINE explicit LawMachine(R& ring) : ring_(ring) {}
+
+  // A ring with multiply_while() forms each difference during the product before it.
+  static RESIDUA_INLINE void multiply_differences(R& ring, typename R::Value& x, LawCall call) {
+    typename R::Value subtrahend;
+    typename R::Value next;
+    unsigned rest = call.repeats;
+    const auto form_next = [&] {
+      ring.load(next, lowest_slot(rest != 0 ? rest : 1));
+      ring.subtract(next, subtrahend);
+    };
+    constexpr bool kOverlaps = requires { ring.multiply_while(x, x, form_next); };
+    ring.load(subtrahend, call.argument);
+    if constexpr (kOverlaps) form_next();
+    RESIDUA_ROLLED
+    do {
+      if constexpr (!kOverlaps) form_next();
+      rest &= rest - 1;
+      if constexpr (kOverlaps) {
+        ring.multiply_while(x, typename R::Value(next), form_next);
+      } else {
+        ring.multiply(x, next);
+      }
+    } while (rest != 0);
+  }
 
   R& ring_;
   typename R::Value x_;

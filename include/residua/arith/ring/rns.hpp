@@ -91,7 +91,32 @@ class RnsRing {
   }
 
   RESIDUA_INLINE void multiply(Value& x, const Value& y) const {
-    multiply(x, y, [] {});
+    multiply_while(x, y, [] {});
+  }
+
+  // Calls meanwhile() while the tensor cores work. y may be x.
+  template <class Meanwhile>
+  RESIDUA_INLINE void multiply_while(Value& x, const Value& y, Meanwhile meanwhile) const {
+    for_each([&](int i, int lane) {
+      const rns::Prime p = first_prime(i);
+      Word& digit = x.first[i][lane];
+      digit = rns::montgomery_product(digit, y.first[i][lane], p);
+      if constexpr (kGeneral) digit = rns::montgomery_product(digit, modulus_.first[i][lane], p);
+    });
+    tile_.extend(layout().up, x.first, meanwhile, [&](int i, int lane, rns::Halves sum) {
+      const rns::Prime p = second_prime(i);
+      DoubleWord multiple = 0;  // of N, which makes the product divisible by M1
+      if constexpr (kGeneral) {
+        multiple = multiply_add(rns::reduce_sum<rns::kSecondPrimeBits>(sum, p.value),
+                                modulus_.second[i][lane]);
+      } else {
+        multiple = DoubleWord{sum.high} << kWordBits | sum.low;
+      }
+      Word& residue = x.second[i][lane];
+      residue = rns::montgomery_reduce(multiply_add(residue, y.second[i][lane], multiple), p);
+      if constexpr (!kGeneral && layout().trims) residue = rns::trim(residue, p.value);
+    });
+    extend_down(x);
   }
 
   // The entry's second base is not needed until the upward product ends, so the tensor cores work
@@ -102,7 +127,7 @@ class RnsRing {
     Value y;
     if constexpr (!kGeneral) constant(y, kConstantOne);
     scan_packets<kSecondOnly, kPackets>(y, table, entries, digits);
-    multiply(x, y, [&] { scan_packets<0, kSecondOnly>(y, table, entries, digits); });
+    multiply_while(x, y, [&] { scan_packets<0, kSecondOnly>(y, table, entries, digits); });
   }
 
   RESIDUA_INLINE void square(Value& x) const { multiply(x, x); }
@@ -269,31 +294,6 @@ class RnsRing {
       RESIDUA_UNROLL
       for (unsigned w = 0; w < 2 * kBurst; ++w) target[start + w] = burst[w];
     }
-  }
-
-  // y may be x.
-  template <class Meanwhile>
-  RESIDUA_INLINE void multiply(Value& x, const Value& y, Meanwhile meanwhile) const {
-    for_each([&](int i, int lane) {
-      const rns::Prime p = first_prime(i);
-      Word& digit = x.first[i][lane];
-      digit = rns::montgomery_product(digit, y.first[i][lane], p);
-      if constexpr (kGeneral) digit = rns::montgomery_product(digit, modulus_.first[i][lane], p);
-    });
-    tile_.extend(layout().up, x.first, meanwhile, [&](int i, int lane, rns::Halves sum) {
-      const rns::Prime p = second_prime(i);
-      DoubleWord multiple = 0;  // of N, which makes the product divisible by M1
-      if constexpr (kGeneral) {
-        multiple = multiply_add(rns::reduce_sum<rns::kSecondPrimeBits>(sum, p.value),
-                                modulus_.second[i][lane]);
-      } else {
-        multiple = DoubleWord{sum.high} << kWordBits | sum.low;
-      }
-      Word& residue = x.second[i][lane];
-      residue = rns::montgomery_reduce(multiply_add(residue, y.second[i][lane], multiple), p);
-      if constexpr (!kGeneral && layout().trims) residue = rns::trim(residue, p.value);
-    });
-    extend_down(x);
   }
 
   // The whole part of a sum of fractions, for a value between -M2/4 and 3 M2/4.

@@ -77,10 +77,7 @@ class RnsGpuTile {
       extend_with_mma_sync(address, rows, consume);
     } else {
 #pragma unroll
-      for (tensor::Rows& step : rows) {
-#pragma unroll
-        for (Word& word : step.word) tensor::pin(word);
-      }
+      for (int i = 0; i < 4 * kSteps; ++i) tensor::pin(rows[i / 4].word[i % 4]);
       Word sums[kShare][8];
       issue<0>(address, rows, sums);
       meanwhile();
