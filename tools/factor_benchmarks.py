@@ -17,7 +17,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 _SMALL_PRIMES = math.prod(p for p in range(2, 1000) if all(p % d for d in range(2, p)))
-_PEER_SAMPLE = 2000
+_PEER_SAMPLE = 500
 
 
 def random_prime(low: int, high: int) -> int:
@@ -92,7 +92,7 @@ def small(factor: Sequence[str], count: int) -> None:
     if shutil.which("ecm"):
         rate = len(sample) / gmp_ecm_seconds([math.prod(c) for c in sample])
         print(f"GMP-ECM           {rate:9,.0f} a second on one core")
-    sample = sample[: _PEER_SAMPLE // 10]
+    sample = sample[: _PEER_SAMPLE // 2]
     seconds, output = timed(["factor"], "".join(f"{math.prod(c)}\n" for c in sample))
     require(output, sample, "coreutils")
     print(f"coreutils factor  {len(sample) / seconds:9,.0f} a second on one core")

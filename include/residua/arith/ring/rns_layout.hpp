@@ -138,9 +138,19 @@ RESIDUA_INLINE void put_entries(Word* matrix, unsigned positions, unsigned from,
   }
 }
 
+// low + 256 high, where high is below 2^24. A GPU would give a plain shift and add to its
+// multiplier, which is the busiest unit; a rotation keeps them off it.
+RESIDUA_INLINE Word join_bytes(Word low, Word high) {
+#ifdef __CUDA_ARCH__
+  return low + __funnelshift_l(high, high, 8);
+#else
+  return low + (high << 8);
+#endif
+}
+
 // From the sums of an entry's four bytes.
 RESIDUA_INLINE Halves join_parts(Word part0, Word part1, Word part2, Word part3) {
-  return {part0 + (part1 << 8), part2 + (part3 << 8)};
+  return {join_bytes(part0, part1), join_bytes(part2, part3)};
 }
 
 // a - p, unless that is negative.
