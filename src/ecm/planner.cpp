@@ -15,6 +15,8 @@ constexpr double kB1Ratio = 1.2;
 constexpr unsigned kRungs = 120;
 constexpr std::size_t kMaxCurves = std::size_t{1} << 20;
 constexpr std::size_t kMaxWaves = 64;
+// Further waves only share a run's fixed costs, and hold back the first wave's finds.
+constexpr double kMaxSecondsOfWaves = 5;
 // The rate of finding changes slowly near its best. Among the runs this close to it the longest is
 // taken, since a higher B1 also does more for the sizes that come later.
 constexpr double kNearBest = 0.92;
@@ -98,6 +100,7 @@ std::vector<Candidate> candidates(const Device& device, const Depth& done, Goal 
     for (const std::size_t curves : counts) {
       const double seconds = device.seconds(curves, r.products);
       if (seconds > goal.max_seconds && !all.empty()) break;
+      if (seconds > kMaxSecondsOfWaves && curves > device.wave()) break;
       const double rate = prospects.chance(r, curves) / seconds;
       all.push_back({{curves, r.bounds, seconds},
                      rate,
