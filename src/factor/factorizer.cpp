@@ -19,6 +19,8 @@ constexpr std::size_t kMaxYoungTasks = 1024;
 constexpr double kShortListPatience = 1;
 constexpr double kLongListPatience = 30;
 constexpr std::uint64_t kMaxShortList = 1000;
+constexpr double kBriefPreparationSeconds = 1;
+constexpr double kMaxDeferralSeconds = 60;
 
 const FactorOptions& checked(const FactorOptions& options) {
   const auto require = [](bool holds, const char* rule) {
@@ -99,9 +101,22 @@ class List {
     return first_open_;
   }
 
+  // A long number's primality test stops all else, so the others first get as long as it will take.
+  bool is_preparation_due() {
+    const std::optional<double> seconds = intake_.next_preparation();
+    if (seconds.value_or(0) <= kBriefPreparationSeconds) {
+      since_deferred_.restart();
+      return seconds.has_value();
+    }
+    const bool is_idle =
+        scheduler_.size() == 0 && !intake_.has_crowd() && intake_.unevaluated() == 0;
+    return is_idle ||
+           since_deferred_.seconds() >= std::min(seconds.value_or(0), kMaxDeferralSeconds);
+  }
+
   // Batches and young tasks get equal time. False if it was not the intake's turn.
   bool take_in() {
-    if (!intake_.has_unprepared()) {
+    if (!is_preparation_due()) {
       const bool tasks_first =
           scheduler_.has_young_tasks() &&
           (scheduler_.size() > kMaxYoungTasks || age_.seconds() < next_batch_time_);
@@ -114,6 +129,7 @@ class List {
         accept(intake_.factor_batch(journal()));
       }
       next_batch_time_ = age_.seconds() + batch.seconds();
+      if (intake_.next_preparation() > kBriefPreparationSeconds) return true;
     }
     accept(intake_.prepare(journal()));
     return true;
@@ -127,7 +143,7 @@ class List {
   }
 
   void accept(Intake::Yield yield) {
-    news_.insert(news_.end(), yield.finished.begin(), yield.finished.end());
+    news_.insert(news_.end(), yield.news.begin(), yield.news.end());
     if (saver_) {
       for (const std::string& lines : yield.journal_lines) saver_->store().journal().add(lines);
     }
@@ -141,10 +157,8 @@ class List {
     } catch (const Error& error) {
       return fail(task.index, error.what());
     }
-    for (Composite& part : record.composites) {
-      part.credit = std::max(part.credit, options_.done_digits);
-    }
-    if (record.primes.size() + record.composites.size() > 1) news_.push_back(task.index);
+    record.credit(options_.done_digits);
+    if (record.parts() > 1) news_.push_back(task.index);
     task.has_new_factor = record.has_part_from(FactorMethod::batch);  // the rest is quick to redo
     scheduler_.add(std::move(task));
   }
@@ -202,6 +216,7 @@ class List {
   std::uint64_t first_open_ = 0;
   Stopwatch age_;
   Stopwatch since_result_;
+  Stopwatch since_deferred_;
   double next_batch_time_ = 0;
   bool all_complete_ = true;
   bool stopped_ = false;

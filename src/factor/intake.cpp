@@ -21,12 +21,9 @@ constexpr std::size_t kMaxBatch = std::size_t{1} << 18;
 constexpr std::size_t kGrain = 512;
 constexpr double kPrepareSeconds = 0.2;
 
-// factor_small() breaks off after about ten seconds, so a call this long may not have finished.
-constexpr double kLongCallSeconds = 8;
-
-// A fuller batch uses the device better.
+// A fuller batch uses the device better, but factor_small() breaks off after about ten seconds.
 std::size_t next_batch_size(std::size_t size, double seconds) {
-  if (seconds > kLongCallSeconds) return std::max(size / 4, kMinBatch);
+  if (seconds > 8) return std::max(size / 4, kMinBatch);
   if (seconds > 3) return size;
   return std::min(size * (seconds < 1 ? 4 : 2), kMaxBatch);
 }
@@ -71,6 +68,11 @@ ecm::Depth common_depth(const std::vector<Task>& tasks) {
   }
   curves.credit(credit);
   return curves;
+}
+
+ecm::Depth difference(ecm::Depth after, const ecm::Depth& before) {
+  std::ranges::transform(after.finds, before.finds, after.finds.begin(), std::minus());
+  return after;
 }
 
 Record first_record(const mpz_class& n, const Journal* journal) {
@@ -137,7 +139,11 @@ Intake::Yield Intake::factor_batch(const Journal* journal) {
 
   const Stopwatch stopwatch;
   const auto count = static_cast<double>(indices.size());
-  SmallBatch small = factor_small(engine_, batch_, options_.digits, stop_for(0, indices.size()));
+  ecm::Depth before;
+  before.credit(options_.done_digits);
+  SmallBatch small =
+      factor_small(engine_, batch_, options_.digits, stop_for(0, indices.size()), before);
+  const ecm::Depth added = difference(small.depth, before);
   const double seconds = stopwatch.seconds();
   const std::size_t suggested = next_batch_size(batch_size_, seconds);
   if (was_full || suggested < batch_size_) batch_size_ = suggested;
@@ -147,7 +153,7 @@ Intake::Yield Intake::factor_batch(const Journal* journal) {
   for (std::size_t i = 0; i < indices.size(); ++i) {
     task_of[i] = yield.tasks.size();
     if (small.results[i].composites.empty()) {
-      yield.finished.push_back(indices[i]);
+      yield.news.push_back(indices[i]);
     } else {
       yield.tasks.push_back({indices[i], {}, seconds / count});
     }
@@ -165,7 +171,8 @@ Intake::Yield Intake::factor_batch(const Journal* journal) {
         Record& record = yield.tasks[task_of[i]].record;
         record = Record(batch_[i]);
         apply(result, record);
-        for (Composite& part : record.composites) part.curves = small.depth;
+        for (Composite& part : record.composites) part.curves = added;
+        yield.tasks[task_of[i]].has_new_factor = record.parts() > 1;
         record.seconds = seconds / count;
         if (journal != nullptr) {
           Journal::format(record.summary(FactorStatus::unfinished),
@@ -174,7 +181,7 @@ Intake::Yield Intake::factor_batch(const Journal* journal) {
       }
     }
   });
-  join_crowd(yield.tasks);
+  join_crowd(yield);
   return yield;
 }
 
@@ -185,14 +192,19 @@ std::function<bool()> Intake::stop_for(double spent, std::size_t count) const {
   };
 }
 
-void Intake::join_crowd(std::vector<Task>& tasks) {
+void Intake::join_crowd(Yield& yield) {
   std::vector<Task> others;
-  for (Task& task : tasks) {
+  for (Task& task : yield.tasks) {
     const std::vector<Composite>& parts = task.record.composites;
     const bool fits = !parts.empty() && std::ranges::all_of(parts, is_small, &Composite::value);
+    task.record.credit(options_.done_digits);
+    if (fits && std::exchange(task.has_new_factor, false)) {
+      sheet_[task.index] = task.record.summary(FactorStatus::unfinished);
+      yield.news.push_back(task.index);
+    }
     (fits ? crowd_ : others).push_back(std::move(task));
   }
-  tasks = std::move(others);
+  yield.tasks = std::move(others);
 }
 
 Intake::Yield Intake::factor_crowd(const Journal* journal) {
@@ -213,23 +225,29 @@ Intake::Yield Intake::factor_crowd(const Journal* journal) {
   const SmallBatch small = factor_small(engine_, numbers, options_.digits,
                                         stop_for(tasks[0].seconds, tasks.size()), before);
   const double seconds = stopwatch.seconds();
-  ecm::Depth added;
-  std::ranges::transform(small.depth.finds, before.finds, added.finds.begin(), std::minus());
+  const ecm::Depth added = difference(small.depth, before);
 
-  const bool goes_on = seconds > kLongCallSeconds;
+  const bool goes_on = small.out_of_time;
   yield.journal_lines.resize(goes_on && journal != nullptr ? tasks.size() : 0);
   engine_.runtime().pool().for_each(tasks.size(), 1, [&](std::size_t i, std::size_t) {
     Record& record = tasks[i].record;
+    const std::size_t parts = record.parts();
     for (std::size_t j = first_of[i]; j < first_of[i + 1]; ++j) apply(small.results[j], record);
     for (Composite& part : record.composites) part.curves += added;
     try_quick_methods(record);
+    tasks[i].has_new_factor = record.parts() > parts;
     record.seconds = tasks[i].seconds += seconds / static_cast<double>(tasks.size());
     if (!yield.journal_lines.empty() && !record.composites.empty()) {
       Journal::format(record.summary(FactorStatus::unfinished), yield.journal_lines[i]);
     }
   });
-  if (goes_on) join_crowd(tasks);
+  if (goes_on) join_crowd(yield);
   return yield;
+}
+
+std::optional<double> Intake::next_preparation() const {
+  if (unprepared_.empty()) return std::nullopt;
+  return preparation_seconds(unprepared_.begin()->first);
 }
 
 Intake::Yield Intake::prepare(const Journal* journal) {
@@ -246,9 +264,10 @@ Intake::Yield Intake::prepare(const Journal* journal) {
     const Stopwatch stopwatch;
     Task& task = yield.tasks[i];
     task.record = first_record(task.record.number, journal);
+    task.has_new_factor = task.record.parts() > 1;
     task.record.seconds = task.seconds = stopwatch.seconds();
   });
-  if (!crowd_.empty() || yield.tasks.size() >= kMinBatch) join_crowd(yield.tasks);
+  if (!crowd_.empty() || yield.tasks.size() >= kMinBatch) join_crowd(yield);
   return yield;
 }
 

@@ -4,6 +4,7 @@
 
 #include <deque>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -37,7 +38,8 @@ class Intake {
  public:
   // What a step did. Rows that it finished, or that failed, are in the sheet.
   struct Yield {
-    std::vector<std::uint64_t> finished = {};
+    std::vector<std::uint64_t> news =
+        {};  // rows that are finished, or in the crowd with a new factor
     std::vector<std::string> journal_lines = {};  // for those rows, and for the crowd
     std::vector<Task> tasks = {};                 // perhaps with no composite left
   };
@@ -55,15 +57,16 @@ class Intake {
   [[nodiscard]] bool has_crowd() const { return !crowd_.empty(); }
   Yield factor_crowd(const Journal* journal);
 
-  [[nodiscard]] bool has_unprepared() const { return !unprepared_.empty(); }
-  // Takes a fraction of a second's worth, shortest first.
+  // About how long the shortest number that awaits prepare() will take, which cannot be cut short.
+  [[nodiscard]] std::optional<double> next_preparation() const;
+  // Takes that number and others, to a fraction of a second's worth.
   Yield prepare(const Journal* journal);
 
  private:
   std::vector<std::uint64_t> select_small(const Journal* journal);
   // `spent` is each number's time so far, and `count` how many share what follows.
   [[nodiscard]] std::function<bool()> stop_for(double spent, std::size_t count) const;
-  void join_crowd(std::vector<Task>& tasks);
+  void join_crowd(Yield& yield);
 
   const Engine& engine_;
   const FactorOptions& options_;

@@ -46,8 +46,18 @@ const std::vector<TrialGroup>& trial_groups(std::uint32_t limit) {
   return groups;
 }
 
-void divide_out(mpz_class& n, const mpz_class& prime, std::vector<mpz_class>& primes) {
-  primes.insert(primes.end(), mpz_remove(n.get_mpz_t(), n.get_mpz_t(), prime.get_mpz_t()), prime);
+void divide_out(mpz_class& n, std::uint64_t prime, const OnPrime& found) {
+  found(prime, mpz_remove(n.get_mpz_t(), n.get_mpz_t(), mpz_class(prime).get_mpz_t()));
+}
+
+// Modulo a prime k degree + 1, all but about one in `degree` of other numbers fail this. It takes
+// one pass over n, where a root takes many products.
+bool may_be_power(const mpz_class& n, unsigned long degree) {
+  mpz_class prime = 2 * degree + 1;
+  while (!is_probable_prime(prime)) prime += 2 * degree;
+  mpz_class rest = n % prime;
+  mpz_powm_ui(rest.get_mpz_t(), rest.get_mpz_t(), prime.get_ui() / degree, prime.get_mpz_t());
+  return rest <= 1;
 }
 
 }  // namespace
@@ -59,12 +69,18 @@ bool is_probable_prime(const mpz_class& n) {
 }
 
 void divide_out_small_primes(mpz_class& n, std::uint32_t limit, std::vector<mpz_class>& primes) {
-  if (limit > 2 && mpz_tstbit(n.get_mpz_t(), 0) == 0) divide_out(n, 2, primes);
+  divide_out_small_primes(n, limit, [&](std::uint64_t prime, std::uint64_t multiplicity) {
+    primes.insert(primes.end(), multiplicity, prime);
+  });
+}
+
+void divide_out_small_primes(mpz_class& n, std::uint32_t limit, const OnPrime& found) {
+  if (limit > 2 && mpz_tstbit(n.get_mpz_t(), 0) == 0) divide_out(n, 2, found);
   for (const TrialGroup& group : trial_groups(limit)) {
     if (group.primes.front().value >= limit || n == 1) return;
     const std::uint64_t rest = mpz_fdiv_ui(n.get_mpz_t(), group.product);
     for (const TrialGroup::Prime& p : group.primes) {
-      if (rest * p.inverse <= p.max_quotient && p.value < limit) divide_out(n, p.value, primes);
+      if (rest * p.inverse <= p.max_quotient && p.value < limit) divide_out(n, p.value, found);
     }
   }
 }
@@ -74,7 +90,10 @@ unsigned long take_root(mpz_class& n) {
   mpz_class root;
   unsigned long degree = 2;
   while (mpz_perfect_power_p(n.get_mpz_t()) != 0) {
-    while (mpz_root(root.get_mpz_t(), n.get_mpz_t(), degree) == 0) degree += degree == 2 ? 1 : 2;
+    while (!is_probable_prime(degree) || !may_be_power(n, degree) ||
+           mpz_root(root.get_mpz_t(), n.get_mpz_t(), degree) == 0) {
+      ++degree;
+    }
     n = root;
     exponent *= degree;
   }

@@ -41,14 +41,9 @@ ecm::Depth Composite::depth() const {
 Record::Record(const mpz_class& n) : number(n) {
   if (n == 0) return;
   mpz_class rest = n;
-  std::vector<mpz_class> small;
-  divide_out_small_primes(rest, trial_limit(n), small);
-  for (const mpz_class& p : small) {
-    if (primes.empty() || primes.back().value != p) {
-      primes.push_back({p, 0, {FactorMethod::trial_division}});
-    }
-    ++primes.back().multiplicity;
-  }
+  divide_out_small_primes(rest, trial_limit(n), [&](std::uint64_t prime, std::uint64_t count) {
+    primes.push_back({prime, count, {FactorMethod::trial_division}});
+  });
   absorb({Composite{{rest}}});
 }
 
@@ -123,6 +118,10 @@ mpz_class Record::unsplit_share(const mpz_class& n) const {
     if (divides(part.value, n)) share *= part.value;
   }
   return share;
+}
+
+void Record::credit(double digits) {
+  for (Composite& part : composites) part.credit = std::max(part.credit, digits);
 }
 
 OpenRun& Record::run(std::uint64_t first_curve) {

@@ -68,6 +68,10 @@ class Record {
   // The product of the composites that divide n.
   [[nodiscard]] mpz_class unsplit_share(const mpz_class& n) const;
 
+  // Raises each composite's credit to this t-level.
+  void credit(double digits);
+  [[nodiscard]] std::size_t parts() const { return primes.size() + composites.size(); }
+
   [[nodiscard]] OpenRun& run(std::uint64_t first_curve);
   // Moves a run to `closed_runs`, and credits its curves if they finished.
   void close_run(std::uint64_t first_curve);

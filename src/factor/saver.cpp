@@ -21,6 +21,8 @@ void Saver::resume(Task& task) {
   if (!saved) return;
   for (const Part& part : task.record.primes) saved->split(part.value, part.found);
   for (const Part& part : task.record.composites) saved->split(part.value, part.found);
+  // Credit is claimed afresh by each run, so that a mistaken `done_digits` does not outlive it.
+  for (Composite& part : saved->composites) part.credit = 0;
   saved->seconds += task.seconds;
   task.record = std::move(*saved);
   with_checkpoint_.insert(task.index);

@@ -22,7 +22,10 @@ constexpr unsigned kStubbornFinds = 3;
 // Numbers share a launch with those of their length class. Each is a longest length of the compact
 // ring or of the IFMA ring.
 constexpr std::size_t kClassBits[] = {84, 116, 148, 180, 206, kMaxSmallBits};
-constexpr std::chrono::seconds kMaxTime{10};
+// A short list's factors are awaited one by one.
+constexpr std::size_t kMaxShortList = 1000;
+constexpr std::chrono::seconds kShortListTime{1};
+constexpr std::chrono::seconds kLongListTime{10};
 constexpr double kSliceSeconds = 0.5;
 constexpr std::size_t kGrain = 64;
 // About what the CPU takes for a sieve's cofactor, to weigh against a GPU's start-up.
@@ -174,13 +177,15 @@ SmallBatch factor_small(const Engine& engine, std::span<const mpz_class> numbers
                         const std::function<bool()>& stop, const ecm::Depth& done) {
   // Pollard's stage 1 costs a sixth of a curve's.
   constexpr std::uint64_t kPollardB1Ratio = 5;
-  const Clock::time_point deadline = Clock::now() + kMaxTime;
+  const Clock::time_point deadline =
+      Clock::now() + (numbers.size() <= kMaxShortList ? kShortListTime : kLongListTime);
   Batch batch(engine, numbers);
   ecm::Depth depth = done;
   // Small parameters make set-up short. A continued batch starts past all that it can have used.
   std::uint64_t next_curve = 2 + static_cast<std::uint64_t>(done.finds.front());
 
-  while (batch.composites() > 1 && depth.level() < max_digits && Clock::now() < deadline) {
+  while (batch.composites() > 1 && depth.level() < max_digits) {
+    if (Clock::now() >= deadline) return {batch.finish(), depth, true};
     const std::size_t bits = batch.mean_bits();
     const double cpu_seconds =
         ecm::Device::cpu(engine, bits).seconds(batch.composites(), kTypicalProducts);

@@ -21,14 +21,15 @@ struct SmallResult {
 
 struct SmallBatch {
   std::vector<SmallResult> results;
-  ecm::Depth depth;  // of the work on each composite that is left
+  ecm::Depth depth;          // of the work on each composite that is left
+  bool out_of_time = false;  // another call would go on
 };
 
 // Trial division, perfect powers, p - 1, then rounds of curves with growing bounds, from the depth
 // `done` on. The numbers are 1 to 2^kMaxSmallBits - 1. It ends once no composite is left,
 // `max_digits` is reached, a number would have the device to itself, or stop() is true. stop() is
-// asked every second or so. No round starts after ten seconds, so a long list is best given 2^18
-// numbers at a time.
+// asked every second or so. No round starts after ten seconds, or after one for up to 1,000
+// numbers, so a long list is best given 2^18 numbers at a time.
 SmallBatch factor_small(const Engine& engine, std::span<const mpz_class> numbers, double max_digits,
                         const std::function<bool()>& stop, const ecm::Depth& done = {});
 

@@ -64,6 +64,10 @@ class CheckpointTest(FactorTest):
         second = self.result(command, status=1)
         self.assertEqual((second["curves"], second["level"]), (first["curves"], first["level"]))
 
+    def test_done_digits_are_not_kept(self):
+        self.result(f"--checkpoint file --done-digits 60 --digits 50 {HARD}", status=1)
+        self.assertLess(self.result(f"--checkpoint file --digits 15 {HARD}", status=1)["level"], 50)
+
     def test_a_finished_job_leaves_nothing(self):
         before = self.listing()
         factors = PLANTED, safe_prime(58), prime_after(7**100)

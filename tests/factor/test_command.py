@@ -93,6 +93,23 @@ class OutputTest(FactorTest):
                     errors += read_until(process.stderr.fileno(), b"\n")
         self.assertRegex(errors, rb"argument \d: t\d+\.\d, t\d+ in \d+ \w+: (p17 )?\[c1\d\d\]")
 
+    def test_a_long_primality_test_waits_for_the_other_numbers(self):
+        with self.started("2^101-1 10^60000+7") as process:
+            read_until(process.stdout.fileno(), line(7432339208719, 341117531003194129))
+
+    def test_a_batch_shows_factors_while_its_hard_numbers_go_on(self):
+        hard = safe_prime(110) * safe_prime(111)
+        with self.started(["--no-sieve", *[str(hard)] * 40, f"{hard}*1000003"]) as process:
+            read_until(process.stderr.fileno(), b"argument 41 so far: 1000003 [c67]")
+
+    def test_done_digits_count_in_a_batch(self):
+        numbers = " ".join([f"{PLANTED}*{safe_prime(120)}"] * 40)
+        output, _ = self.run_program(f"--done-digits 30 --digits 25 {numbers}", status=1)
+        self.assertEqual(output.count(b"["), 40)
+
+    def test_a_high_power(self):
+        self.assertTrue(self.output("1048583^30011").endswith(b":" + b" 1048583" * 30011 + b"\n"))
+
 
 class InputTest(FactorTest):
     def test_bad_lines_fail_alone(self):
