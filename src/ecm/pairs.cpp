@@ -1,8 +1,8 @@
 #include "ecm/pairs.hpp"
 
+#include <algorithm>
 #include <numeric>
 #include <primesieve.hpp>
-#include <ranges>
 
 namespace residua::ecm {
 
@@ -18,7 +18,8 @@ Pairs::Pairs(PrimeRange range, unsigned spacing)
   // Highest first, since a pair that a high prime needs may hold a multiple of a low one.
   std::vector<std::uint64_t> primes;
   primesieve::generate_primes(range.low + 1, range.high, &primes);
-  for (const std::uint64_t prime : std::views::reverse(primes)) {
+  std::ranges::reverse(primes);
+  for (const std::uint64_t prime : primes) {
     std::uint8_t* pair = pair_of(prime);
     if (pair != nullptr && *pair == 0 && !covers_a_multiple(prime, range.high)) *pair = 1;
   }

@@ -38,6 +38,7 @@ TEST(Chances, MatchTheShareOfPlantedFactorsFound) {
   const mpz_class cofactor = random_prime(random, 64);
   std::vector<mpz_class> numbers(kNumbers);
   std::vector<const mpz_class*> pointers;
+  pointers.reserve(kNumbers);
   for (mpz_class& n : numbers) pointers.push_back(&(n = random_prime(random, 36) * cofactor));
   const double digits = std::log10(std::ldexp(1.47, 35)) + 0.5;
 

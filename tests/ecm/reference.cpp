@@ -99,7 +99,7 @@ mpz_class next_prime(const mpz_class& n) {
 mpz_class random_prime(gmp_randclass& random, unsigned bits) {
   for (;;) {
     mpz_class prime = next_prime(random.get_z_bits(bits - 1) + (mpz_class(1) << (bits - 1)));
-    if (prime >> bits == 0) return prime;
+    if ((prime >> bits) == 0) return prime;
   }
 }
 

@@ -12,7 +12,7 @@ namespace residua::arith {
 // A slot whose index is part of its type.
 template <unsigned Index>
 struct FixedSlot : Slot {
-  RESIDUA_INLINE constexpr FixedSlot() : Slot{Index} {}
+  RESIDUA_INLINE constexpr FixedSlot() : Slot() { index = Index; }
 };
 
 namespace edwards {
