@@ -1,6 +1,9 @@
 #include "libecm/libecm.hpp"
 
 #include <ecm.h>
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+#endif
 
 #include <algorithm>
 #include <chrono>
@@ -125,6 +128,15 @@ std::FILE* shared_stream() {
   return stream;
 }
 
+// libecm 7.0.5 loses a few integers in each curve, in its ell_curve_init(). Nothing outside it can
+// free them, so a leak check leaves out what this call allocates.
+int call_libecm(mpz_class& factor, mpz_class& n, std::uint64_t b1, __ecm_param_struct& p) {
+#ifdef __SANITIZE_ADDRESS__
+  const __lsan::ScopedDisabler known_leak;
+#endif
+  return ecm_factor(factor.get_mpz_t(), n.get_mpz_t(), static_cast<double>(b1), &p);
+}
+
 // Each thread keeps one, with its seeded generator and the stage 1 multiplier of params 1 to 3.
 struct Parameters {
   Parameters() { ecm_init(&p); }
@@ -224,8 +236,7 @@ Outcome run(const mpz_class& n, const Attempt& attempt, const Tuning& tuning,
   outcome.parameter = attempt.parameter;
   mpz_class factor;
   mpz_class modulus = n;
-  const int result =
-      ecm_factor(factor.get_mpz_t(), modulus.get_mpz_t(), static_cast<double>(attempt.b1), &p);
+  const int result = call_libecm(factor, modulus, attempt.b1, p);
   call.rethrow();
   // The curve is singular modulo all of n, as random curves often are modulo a tiny n.
   if (result < 0 && call.complaint.find("invalid value of sigma") != std::string::npos) {
