@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include "residua/error.hpp"
+#include "support/mpz_words.hpp"
 
 namespace residua::expression {
 namespace {
@@ -17,7 +18,7 @@ constexpr double kDivision = 3;
 constexpr double kProductTree = 6;
 constexpr double kGcd = 48;
 
-double bits(const mpz_class& a) { return static_cast<double>(mpz_sizeinbase(a.get_mpz_t(), 2)); }
+double bits(const mpz_class& a) { return static_cast<double>(bit_length(a)); }
 
 double log2_of(const mpz_class& a) {
   long exponent = 0;

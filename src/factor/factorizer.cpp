@@ -3,6 +3,7 @@
 #include "factor/intake.hpp"
 #include "factor/saver.hpp"
 #include "factor/scheduler.hpp"
+#include "factor/small.hpp"
 #include "residua/error.hpp"
 #include "residua/factor.hpp"
 
@@ -18,7 +19,6 @@ constexpr std::size_t kMaxYoungTasks = 1024;
 // Single factors are told of once the results have been held up for this many seconds.
 constexpr double kShortListPatience = 1;
 constexpr double kLongListPatience = 30;
-constexpr std::uint64_t kMaxShortList = 1000;
 constexpr double kBriefPreparationSeconds = 1;
 constexpr double kMaxDeferralSeconds = 60;
 

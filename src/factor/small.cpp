@@ -22,8 +22,6 @@ constexpr unsigned kStubbornFinds = 3;
 // Numbers share a launch with those of their length class. Each is a longest length of the compact
 // ring or of the IFMA ring.
 constexpr std::size_t kClassBits[] = {84, 116, 148, 180, 206, kMaxSmallBits};
-// A short list's factors are awaited one by one.
-constexpr std::size_t kMaxShortList = 1000;
 constexpr std::chrono::seconds kShortListTime{1};
 constexpr std::chrono::seconds kLongListTime{10};
 constexpr double kSliceSeconds = 0.5;

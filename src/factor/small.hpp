@@ -13,6 +13,8 @@
 namespace residua::factoring {
 
 inline constexpr std::size_t kMaxSmallBits = 256;
+// A short list's factors are awaited one by one.
+inline constexpr std::size_t kMaxShortList = 1000;
 
 struct SmallResult {
   std::vector<mpz_class> primes;      // ascending, with repeats; each passed Baillie-PSW

@@ -13,6 +13,7 @@
 #include <utility>
 
 #include "residua/error.hpp"
+#include "support/mpz_words.hpp"
 
 namespace residua::libecm {
 namespace {
@@ -150,7 +151,7 @@ struct Parameters {
 // Whether n divides a 2^(2^k) + 1 that is short enough for libecm to work modulo it.
 bool divides_fermat_number(const mpz_class& n) {
   mpz_class power = 2;
-  for (std::size_t bits = 1; bits <= 2 * mpz_sizeinbase(n.get_mpz_t(), 2); bits *= 2) {
+  for (std::size_t bits = 1; bits <= 2 * bit_length(n); bits *= 2) {
     if (power + 1 == n) return true;
     power = power * power % n;
   }

@@ -1,6 +1,7 @@
 #include "gmp_ecm/curve.hpp"
 
 #include "io/report.hpp"
+#include "support/mpz_words.hpp"
 
 namespace residua::cli::gmp_ecm {
 
@@ -38,7 +39,7 @@ const char* method_name(Method method) {
 }
 
 void check_parameter(Family family, const mpz_class& parameter) {
-  const std::size_t bits = mpz_sizeinbase(parameter.get_mpz_t(), 2);
+  const std::size_t bits = bit_length(parameter);
   if (family == Family::suyama && parameter < 6 && parameter != 2 && parameter != 4) {
     refuse("with param 0, sigma must be 2, 4, or at least 6");
   }

@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "ecm/planner.hpp"
+#include "support/mpz_words.hpp"
 
 namespace residua::cli::gmp_ecm {
 namespace {
@@ -109,7 +110,7 @@ Plan plan_curves(const Options& options, const Engine& engine, const mpz_class& 
   if (wanted == 1 && !must_batch) return {};
 
   if (!attempt.b2) attempt.b2 = libecm::default_b2(n, attempt.b1, options.tuning);
-  const std::size_t bits = mpz_sizeinbase(n.get_mpz_t(), 2);
+  const std::size_t bits = bit_length(n);
   const Estimator estimator(options, engine.threads(), bits, std::move(attempt));
   const Plan in_libecm = estimator.libecm(std::min<std::uint64_t>(
       wanted, cpu_curves(engine.threads(), estimator.libecm(1).seconds, done)));

@@ -38,13 +38,10 @@ class Formula {
 
   // Takes `count` consecutive slots. Take the busiest first: they get the fastest memory.
   Slot allocate(unsigned count = 1) {
-    next_slot_ += count;
-    slots_ = std::max(slots_, next_slot_);
+    slots_ += count;
     assert(slots_ <= Step::kMaxSlots);
-    return {next_slot_ - count};
+    return {slots_ - count};
   }
-  // Gives back this slot and all later ones.
-  void release(Slot first) { next_slot_ = first.index; }
 
   void set_one() { append(Op::set_one); }
   void load(Slot slot) {
@@ -162,7 +159,6 @@ class Formula {
 
   unsigned width_;
   unsigned slots_ = 0;
-  unsigned next_slot_ = 0;
   std::optional<Slot> pending_load_;
   unsigned pending_squarings_ = 0;
   unsigned products_ = 0;
