@@ -43,10 +43,13 @@ enum class Status : std::uint8_t {
   message_too_long,     // the message does not fit the key with this padding
   out_of_range,         // the number is not below the modulus
   decryption_failed,    // deliberately silent about the cause
-  fault,                // every attempt failed the check with the public exponent
+  fault,                // every attempt failed the check of its result
   no_inverse,
   bad_modulus,  // zero or negative
   too_large,    // past a limit in modular.hpp
+  bad_point,    // a public value does not encode a point of the curve, or is the one at infinity
+  small_order,  // an X25519 or X448 peer's value gives the all-zero secret
+  malformed_signature,  // not minimal DER, or a raw signature of the wrong length
 };
 
 // A phrase for an error message, such as "the number is not below the modulus".

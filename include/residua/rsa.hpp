@@ -4,7 +4,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
-#include <functional>
 #include <memory>
 #include <optional>
 #include <stop_token>
@@ -14,6 +13,7 @@
 #include "residua/batch.hpp"
 #include "residua/engine.hpp"
 #include "residua/hash.hpp"
+#include "residua/key_file.hpp"
 
 namespace residua::rsa {
 
@@ -21,14 +21,9 @@ inline constexpr unsigned kMinKeyBits = 1024;
 inline constexpr unsigned kMaxKeyBits = 8192;
 inline constexpr unsigned kMinGeneratedKeyBits = 2048;
 inline constexpr std::size_t kMaxGeneratedKeys = 10'000'000;  // in one call
-inline constexpr std::size_t kMaxKeyFileBytes = std::size_t{1} << 20;
 
-struct LoadOptions {
-  // Called at most once, and only if the key is encrypted.
-  std::function<std::string()> password;
-  // Which key to take, counting from 0, when the file holds several.
-  std::optional<std::size_t> index;
-};
+using residua::kMaxKeyFileBytes;
+using residua::LoadOptions;
 
 struct PublicKeyData;
 struct PrivateKeyData;

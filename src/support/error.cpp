@@ -24,9 +24,15 @@ const char* describe(Status status) noexcept {
       return "the modulus is not above zero";
     case Status::too_large:
       return "a modulus may have at most 16384 bits, and another number 1048576";
+    case Status::bad_point:
+      return "the public value does not encode a finite point of the curve";
+    case Status::small_order:
+      return "the peer's value has small order, so the secret would be all zeros";
+    case Status::malformed_signature:
+      return "the signature has the wrong length, or is not minimal DER";
     case Status::fault:
-      return "every result failed its check, so the key's primes are not prime or the hardware is "
-             "faulty";
+      return "every result failed its check, so the hardware is faulty or an RSA key's primes are "
+             "not prime";
   }
   return "unknown status";
 }
