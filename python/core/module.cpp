@@ -11,7 +11,7 @@ namespace residua::python {
 namespace {
 
 // Python names statuses and codes by their positions.
-static_assert(static_cast<int>(Status::too_large) == 10);
+static_assert(static_cast<int>(Status::malformed_signature) == 13);
 static_assert(static_cast<int>(ErrorCode::device_failed) == 13);
 
 void translate(const std::exception_ptr& thrown, void* /*payload*/) {

@@ -22,6 +22,9 @@ _CAUSES = (
     "no_inverse",
     "bad_modulus",
     "too_large",
+    "bad_point",
+    "small_order",
+    "malformed_signature",
 )
 _CODES = (
     "invalid_argument",

@@ -20,7 +20,7 @@ constexpr residua_status status_of(ErrorCode code) {
 }
 
 // The C values are fixed, so the C++ enumerations may grow only at their ends.
-static_assert(status_of(Status::too_large) == RESIDUA_TOO_LARGE);
+static_assert(status_of(Status::malformed_signature) == RESIDUA_MALFORMED_SIGNATURE);
 static_assert(status_of(ErrorCode::device_failed) == RESIDUA_DEVICE_FAILED);
 
 }  // namespace
