@@ -1,4 +1,3 @@
-add_subdirectory(keyfile)
 add_subdirectory(padding)
 
 target_sources(residua PRIVATE

@@ -5,20 +5,16 @@
 #include "rsa/key_der.hpp"
 
 #include <openssl/bn.h>
-#include <openssl/evp.h>
-#include <openssl/objects.h>
-#include <openssl/pem.h>
 #include <openssl/rsa.h>
 #include <openssl/x509.h>
 
 #include <algorithm>
-#include <array>
 #include <utility>
 #include <vector>
 
+#include "keyfile/file_key.hpp"
 #include "rsa/key_algorithm.hpp"
 #include "rsa/key_data.hpp"
-#include "rsa/keyfile/der.hpp"
 #include "rsa/libcrypto_key.hpp"
 #include "rsa/padding/encryption.hpp"
 
@@ -26,6 +22,7 @@ namespace residua::rsa {
 namespace {
 
 using keyfile::decode;
+using keyfile::FileKey;
 using keyfile::SecretBytes;
 
 // Seven times what the largest key takes. libcrypto's time is quadratic in the number of primes.
@@ -64,7 +61,7 @@ std::vector<PrimeNumbers> primes_of(const RSA* key) {
   return primes;
 }
 
-// `algorithm` is null for PKCS#1, which names none.
+// `algorithm` is null for a key that no file held.
 PublicKey make_public_key(Bytes n, Bytes e, const X509_ALGOR* algorithm) {
   auto data = make_public_key_data(n, e);
   if (algorithm != nullptr) adopt_algorithm(*algorithm, *data);
@@ -85,63 +82,41 @@ PrivateKey make_private_key(PublicKey public_key, Bytes d, std::span<const Prime
   return PrivateKey(std::move(data));
 }
 
-[[noreturn]] void refuse_malformed(const std::string& what) {
-  throw Error(ErrorCode::malformed_key, "the " + what + " is damaged or in an unknown form");
-}
-
-PrivateKey from_pkcs1_private(Bytes der, const X509_ALGOR* algorithm) {
-  if (der.size() > kMaxPrivateKeyDer) {
-    throw Error(ErrorCode::unsupported_key, "the key is too large; RSA keys must have at most " +
-                                                std::to_string(kMaxKeyBits) + " bits");
+void require_rsa(const FileKey& file) {
+  if (!file.is_rsa()) {
+    throw Error(ErrorCode::unsupported_key, "the key's type is " + file.type_name() + ", not RSA");
   }
-  const auto key = decode<d2i_RSAPrivateKey, RSA_free>(der);
-  if (!key) {
-    // EC and DSA keys have bare forms too.
-    const auto other = decode<d2i_AutoPrivateKey, EVP_PKEY_free>(der);
-    const char* type = other ? EVP_PKEY_get0_type_name(other.get()) : nullptr;
-    if (type != nullptr && algorithm == nullptr) refuse_key_type(type);
-    refuse_malformed("private key");
-  }
-  const SecretBytes d = padded_bytes(RSA_get0_d(key.get()), RSA_size(key.get()));
-  return make_private_key(public_half(key.get(), algorithm), d, primes_of(key.get()));
 }
 
-PublicKey from_pkcs1_public(Bytes der, const X509_ALGOR* algorithm) {
-  const auto key = decode<d2i_RSAPublicKey, RSA_free>(der);
-  if (!key) refuse_malformed("public key or certificate");
-  return public_half(key.get(), algorithm);
-}
-
-PublicKey from_subject_key_info(const X509_PUBKEY* info) {
-  const std::uint8_t* key = nullptr;
-  int size = 0;
-  X509_ALGOR* algorithm = nullptr;
-  X509_PUBKEY_get0_param(nullptr, &key, &size, &algorithm, info);
-  require_rsa(*algorithm);
-  return from_pkcs1_public({key, static_cast<std::size_t>(size)}, algorithm);
+bool is_public_half(Bytes der, const RSA* key) {
+  const auto claimed = decode<d2i_RSAPublicKey, RSA_free>(der);
+  return claimed && BN_cmp(RSA_get0_n(claimed.get()), RSA_get0_n(key)) == 0 &&
+         BN_cmp(RSA_get0_e(claimed.get()), RSA_get0_e(key)) == 0;
 }
 
 }  // namespace
 
-PrivateKey private_key_from_der(Bytes der) {
-  const auto info = decode<d2i_PKCS8_PRIV_KEY_INFO, PKCS8_PRIV_KEY_INFO_free>(der);
-  if (!info) return from_pkcs1_private(der, nullptr);
-  const std::uint8_t* key = nullptr;
-  int size = 0;
-  const X509_ALGOR* algorithm = nullptr;
-  PKCS8_pkey_get0(nullptr, &key, &size, &algorithm, info.get());
-  require_rsa(*algorithm);
-  return from_pkcs1_private({key, static_cast<std::size_t>(size)}, algorithm);
+PrivateKey private_key_from(const FileKey& file) {
+  require_rsa(file);
+  if (file.key().size() > kMaxPrivateKeyDer) {
+    throw Error(ErrorCode::unsupported_key, "the key is too large; RSA keys must have at most " +
+                                                std::to_string(kMaxKeyBits) + " bits");
+  }
+  const auto key = decode<d2i_RSAPrivateKey, RSA_free>(file.key());
+  if (!key) file.refuse_damaged();
+  if (const auto attached = file.attached_public_key()) {
+    if (!is_public_half(*attached, key.get())) keyfile::refuse_foreign_public_key();
+  }
+  const SecretBytes d = padded_bytes(RSA_get0_d(key.get()), RSA_size(key.get()));
+  return make_private_key(public_half(key.get(), &file.algorithm()), d, primes_of(key.get()));
 }
 
-PublicKey public_key_from_der(Bytes der) {
-  if (const auto info = decode<d2i_X509_PUBKEY, X509_PUBKEY_free>(der)) {
-    return from_subject_key_info(info.get());
-  }
-  if (const auto certificate = decode<d2i_X509, X509_free>(der)) {
-    return from_subject_key_info(X509_get_X509_PUBKEY(certificate.get()));
-  }
-  return from_pkcs1_public(der, nullptr);
+PublicKey public_key_from(const FileKey& file) {
+  if (file.is_private()) return private_key_from(file).public_key();
+  require_rsa(file);
+  const auto key = decode<d2i_RSAPublicKey, RSA_free>(file.key());
+  if (!key) file.refuse_damaged();
+  return public_half(key.get(), &file.algorithm());
 }
 
 PrivateKey private_key_from_numbers(const KeyNumbers& numbers) {
@@ -158,23 +133,8 @@ PrivateKey private_key_from_numbers(const KeyNumbers& numbers) {
 }
 
 std::string public_key_pem(const PublicKeyData& key) {
-  const Owned<X509_PUBKEY, X509_PUBKEY_free> info(X509_PUBKEY_new());
-  const Owned<BIO, BIO_free> sink(BIO_new(BIO_s_mem()));
-  require_libcrypto(info && sink, "encode a key");
-  std::uint8_t* der = nullptr;  // `info` takes it over
-  const int size = i2d_RSAPublicKey(to_libcrypto(key).get(), &der);
-  X509_ALGOR* algorithm = nullptr;
-  require_libcrypto(
-      size > 0 &&
-          X509_PUBKEY_set0_param(info.get(), OBJ_nid2obj(NID_rsaEncryption), V_ASN1_NULL, nullptr,
-                                 der, size) == 1 &&
-          X509_PUBKEY_get0_param(nullptr, nullptr, nullptr, &algorithm, info.get()) == 1,
-      "encode a key");
-  describe_algorithm(key, *algorithm);
-  require_libcrypto(PEM_write_bio_X509_PUBKEY(sink.get(), info.get()) == 1, "encode a key");
-  char* text = nullptr;
-  const long length = BIO_get_mem_data(sink.get(), &text);
-  return {text, static_cast<std::size_t>(length)};
+  return keyfile::subject_public_key_pem(
+      algorithm_der(key), keyfile::encode<i2d_RSAPublicKey>(to_libcrypto(key).get()));
 }
 
 }  // namespace residua::rsa

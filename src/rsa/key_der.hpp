@@ -6,12 +6,14 @@
 #include "residua/rsa.hpp"
 #include "rsa/key_derivation.hpp"
 
+namespace residua::keyfile {
+class FileKey;
+}
+
 namespace residua::rsa {
 
-// PKCS#1 or unencrypted PKCS#8.
-PrivateKey private_key_from_der(Bytes der);
-// PKCS#1, SubjectPublicKeyInfo or a certificate.
-PublicKey public_key_from_der(Bytes der);
+PrivateKey private_key_from(const keyfile::FileKey& file);
+PublicKey public_key_from(const keyfile::FileKey& file);
 
 PrivateKey private_key_from_numbers(const KeyNumbers& numbers);
 

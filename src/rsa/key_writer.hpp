@@ -3,7 +3,6 @@
 #pragma once
 
 #include <cstdint>
-#include <string>
 
 #include "rsa/key_data.hpp"
 
@@ -11,8 +10,5 @@ namespace residua::rsa {
 
 // RSAPrivateKey (RFC 8017, A.1.2).
 SecretVector<std::uint8_t> pkcs1_der(const PrivateKeyData& key);
-
-// PrivateKeyInfo (RFC 5208). `algorithm` is the DER of its AlgorithmIdentifier.
-std::string pkcs8_pem(const PrivateKeyData& key, Bytes algorithm);
 
 }  // namespace residua::rsa

@@ -12,8 +12,8 @@
 #include <utility>
 #include <vector>
 
+#include "keyfile/der.hpp"
 #include "rsa/key_writer.hpp"
-#include "rsa/keyfile/der.hpp"
 #include "support/libcrypto.hpp"
 
 namespace residua::rsa {

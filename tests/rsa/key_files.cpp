@@ -8,7 +8,7 @@
 
 #include <array>
 
-#include "rsa/keyfile/der.hpp"
+#include "keyfile/der.hpp"
 
 namespace residua::test {
 namespace {

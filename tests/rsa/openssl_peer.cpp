@@ -6,7 +6,7 @@
 
 #include <string>
 
-#include "rsa/keyfile/der.hpp"
+#include "keyfile/der.hpp"
 
 namespace residua::test {
 namespace {

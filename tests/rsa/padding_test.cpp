@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <set>
 
+#include "keyfile/der.hpp"
 #include "rsa/fixture.hpp"
-#include "rsa/keyfile/der.hpp"
 #include "rsa/openssl_peer.hpp"
 #include "rsa/padding/encryption.hpp"
 #include "rsa/padding/mgf1.hpp"

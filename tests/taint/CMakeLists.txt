@@ -60,6 +60,7 @@ set(sources
   backend/cpu/backend.cpp backend/cpu/compact.cpp backend/cpu/gmp.cpp backend/cpu/ifma.cpp
   backend/cpu/ifma_lanes.cpp backend/cpu/portable.cpp backend/cpu/rns.cpp backend/cpu/routines.cpp
   engine/engine.cpp engine/runs.cpp engine/runtime.cpp hash/digest.cpp hash/hash.cpp
+  keyfile/writer.cpp
   modular/batch.cpp modular/direct.cpp modular/formulas.cpp modular/modular.cpp modular/modulus.cpp
   modular/part_job.cpp modular/prime_tests.cpp modular/primes.cpp modular/recipe.cpp
   modular/short_power.cpp modular/split.cpp modular/trial_division.cpp modular/word_prime.cpp

@@ -29,6 +29,7 @@ SECRET_SOURCES = {
     "key_data.cpp",
     "key_derivation.cpp",
     "key_writer.cpp",
+    "writer.cpp",
     "encryption.cpp",
 }
 DIVISION = re.compile(r"\t[isu]?div[bwlq]?\s|__u?(div|mod|divmod)ti[34]")

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "keyfile/writer.hpp"
 #include "rsa/formulas.hpp"
 #include "rsa/key_data.hpp"
 #include "rsa/key_derivation.hpp"
@@ -184,8 +185,8 @@ void check_key_generation() {
     const rsa::KeyNumbers key = derive_secret_key(544);
     require(rsa::suits_exponent(key.primes.back().prime, kPublicExponent), "e does not suit");
     rsa::require_strong(key);
-    const std::string pem =
-        rsa::pkcs8_pem(*key_data(key.public_numbers, key.private_exponent, key.primes), {});
+    const std::string pem = keyfile::private_key_info_pem(
+        {}, rsa::pkcs1_der(*key_data(key.public_numbers, key.private_exponent, key.primes)));
     // These digits are part of the coefficient.
     require_secret(std::string_view(pem).substr(pem.size() - 42, 8));
   });

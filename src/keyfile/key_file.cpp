@@ -1,4 +1,4 @@
-#include "rsa/keyfile/key_file.hpp"
+#include "keyfile/key_file.hpp"
 
 #include <openssl/x509.h>
 
@@ -59,9 +59,9 @@ SecretBytes read_file(const std::filesystem::path& path) {
   // Unbuffered, as stdio would not wipe its buffer.
   if (!file || std::setvbuf(file.get(), nullptr, _IONBF, 0) != 0) refuse_unreadable();
   SecretBytes contents;
-  while (std::feof(file.get()) == 0 && contents.size() <= rsa::kMaxKeyFileBytes) {
+  while (std::feof(file.get()) == 0 && contents.size() <= kMaxKeyFileBytes) {
     const std::size_t size = contents.size();
-    const std::size_t wanted = std::min(kStep, rsa::kMaxKeyFileBytes + 1 - size);
+    const std::size_t wanted = std::min(kStep, kMaxKeyFileBytes + 1 - size);
     contents.resize(size + wanted);
     contents.resize(size + std::fread(&contents[size], 1, wanted, file.get()));
     if (std::ferror(file.get()) != 0) refuse_unreadable();
@@ -69,10 +69,10 @@ SecretBytes read_file(const std::filesystem::path& path) {
   return contents;
 }
 
-Entry choose_entry(Bytes file_contents, const rsa::LoadOptions& options, Need need) {
-  if (file_contents.size() > rsa::kMaxKeyFileBytes) {
+Entry choose_entry(Bytes file_contents, const LoadOptions& options, Need need) {
+  if (file_contents.size() > kMaxKeyFileBytes) {
     throw Error(ErrorCode::unsupported_key, "the key file is larger than the limit of " +
-                                                std::to_string(rsa::kMaxKeyFileBytes) + " bytes");
+                                                std::to_string(kMaxKeyFileBytes) + " bytes");
   }
   Password password(options.password);
   std::vector<Entry> entries = split_entries(file_contents, password);

@@ -1,11 +1,11 @@
-#include "rsa/keyfile/password.hpp"
+#include "keyfile/password.hpp"
 
 #include <openssl/err.h>
 #include <openssl/evp.h>
 #include <openssl/provider.h>
 #include <openssl/x509.h>
 
-#include "rsa/keyfile/der.hpp"
+#include "keyfile/der.hpp"
 
 namespace residua::keyfile {
 namespace {

@@ -1,4 +1,4 @@
-#include "rsa/keyfile/pkcs12.hpp"
+#include "keyfile/pkcs12.hpp"
 
 #include <openssl/pkcs7.h>
 

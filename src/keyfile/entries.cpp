@@ -1,6 +1,6 @@
 #define OPENSSL_SUPPRESS_DEPRECATED  // d2i_RSAPublicKey() has no replacement that needs no provider
 
-#include "rsa/keyfile/entries.hpp"
+#include "keyfile/entries.hpp"
 
 #include <openssl/pkcs12.h>
 #include <openssl/rsa.h>
@@ -8,8 +8,8 @@
 
 #include <string_view>
 
-#include "rsa/keyfile/pem.hpp"
-#include "rsa/keyfile/pkcs12.hpp"
+#include "keyfile/pem.hpp"
+#include "keyfile/pkcs12.hpp"
 
 namespace residua::keyfile {
 namespace {
@@ -23,6 +23,11 @@ Entry::Kind kind_of(Bytes der) {
 }
 
 std::vector<Entry> der_entries(Bytes contents, Password& password) {
+  // `openssl ecparam -genkey` writes the curve's name before the key.
+  DerReader after_curve(contents);
+  after_curve.take(Tag::object_identifier);
+  contents = after_curve.rest();
+
   std::vector<Entry> entries;
   while (const std::optional<std::size_t> size = sequence_size(contents)) {
     const Bytes der = contents.first(*size);
@@ -48,6 +53,9 @@ Error why_no_entries(std::string_view text) {
     return {ErrorCode::unsupported_key,
             "this is an OpenSSH public key; convert it with `ssh-keygen -e -m PKCS8 -f FILE`"};
   }
+  if (contains(" PARAMETERS-----")) {
+    return {ErrorCode::malformed_key, "the file holds parameters, but no key"};
+  }
   return {ErrorCode::malformed_key,
           "found no whole key or certificate in PEM, DER or PKCS#12 form"};
 }
@@ -64,25 +72,41 @@ std::vector<Entry> split_entries(Bytes file_contents, Password& password) {
   return entries;
 }
 
+// One wrong password in 256 leaves valid padding, and a stream cipher has none. Every form of
+// private key is a SEQUENCE that begins with a version of one byte.
+bool looks_decrypted(Bytes der) {
+  const std::optional<Bytes> version = DerReader::inside(Tag::sequence, der).take(Tag::integer);
+  return version && version->size() == 1;
+}
+
 SecretBytes unlocked(const Entry& private_key, Password& password) {
   if (!private_key.pem_headers.empty()) return decrypt_pem(private_key, password);
   const auto encrypted = decode<d2i_X509_SIG, X509_SIG_free>(private_key.der);
   if (!encrypted) return private_key.der;
 
   const X509_ALGOR* encryption = nullptr;
-  X509_SIG_get0(encrypted.get(), &encryption, nullptr);
+  const ASN1_OCTET_STRING* ciphertext = nullptr;
+  X509_SIG_get0(encrypted.get(), &encryption, &ciphertext);
   password.charge(*encryption);
-  Owned<PKCS8_PRIV_KEY_INFO, PKCS8_PRIV_KEY_INFO_free> key;
+  SecretBytes der;
+  // PKCS8_decrypt() would take version 2 of PKCS#8 for the result of a wrong password.
   const auto attempt = [&](const char* text, int length) {
-    key.reset(PKCS8_decrypt(encrypted.get(), text, length));
-    return key != nullptr;
+    std::uint8_t* plain = nullptr;
+    int size = 0;
+    if (PKCS12_pbe_crypt(encryption, text, length, ASN1_STRING_get0_data(ciphertext),
+                         ASN1_STRING_length(ciphertext), &plain, &size, 0) == nullptr) {
+      return false;
+    }
+    der.assign(plain, plain + size);
+    OPENSSL_clear_free(plain, der.size());
+    return looks_decrypted(der);
   };
   if (private_key.from_pkcs12) {
     password.unlock_perhaps_without(attempt);
   } else {
     password.unlock(attempt);
   }
-  return encode<i2d_PKCS8_PRIV_KEY_INFO>(key.get());
+  return der;
 }
 
 }  // namespace residua::keyfile

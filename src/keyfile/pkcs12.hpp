@@ -5,7 +5,7 @@
 
 #include <vector>
 
-#include "rsa/keyfile/entries.hpp"
+#include "keyfile/entries.hpp"
 
 namespace residua::keyfile {
 

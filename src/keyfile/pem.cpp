@@ -1,4 +1,4 @@
-#include "rsa/keyfile/pem.hpp"
+#include "keyfile/pem.hpp"
 
 #include <openssl/bio.h>
 #include <openssl/pem.h>
@@ -115,8 +115,7 @@ SecretBytes decrypt_pem(const Entry& entry, Password& password) {
     auto size = static_cast<long>(der.size());
     if (PEM_do_header(&cipher, der.data(), &size, copy_password, &source) != 1) return false;
     der.resize(static_cast<std::size_t>(size));
-    // One wrong password in 256 leaves valid padding, and a stream cipher has none.
-    return sequence_size(der) == der.size();
+    return looks_decrypted(der);
   });
   return der;
 }

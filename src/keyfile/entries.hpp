@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
+#include "keyfile/der.hpp"
+#include "keyfile/password.hpp"
 #include "residua/batch.hpp"
-#include "rsa/keyfile/der.hpp"
-#include "rsa/keyfile/password.hpp"
 
 namespace residua::keyfile {
 
@@ -22,6 +22,9 @@ struct Entry {
 
 // In the file's order; never empty. Only PKCS#12 needs the password at this stage. Throws Error.
 std::vector<Entry> split_entries(Bytes file_contents, Password& password);
+
+// Whether a decryption gave a private key, and not the noise of a wrong password.
+bool looks_decrypted(Bytes der);
 
 // A private key's DER, decrypted if need be. Throws Error.
 SecretBytes unlocked(const Entry& private_key, Password& password);

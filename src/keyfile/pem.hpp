@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "rsa/keyfile/entries.hpp"
+#include "keyfile/entries.hpp"
 
 namespace residua::keyfile {
 
