@@ -89,15 +89,19 @@ class Results {
 
   [[nodiscard]] std::size_t size() const noexcept { return count_; }
   Bytes operator[](std::size_t i) const noexcept {
-    return {bytes_.get() + i * stride_, entries_[i].length};
+    return {bytes_ + i * stride_, entries_[i].length};
   }
   [[nodiscard]] Status status(std::size_t i) const noexcept { return entries_[i].status; }
   [[nodiscard]] std::size_t failures() const noexcept;
 
+  // Later calls write into `memory`, a row of their longest possible result for each item, and
+  // throw Error if it is too small. It stays the caller's, to keep alive and to wipe.
+  void write_to(std::span<std::uint8_t> memory) noexcept;
+
   // For producers. After reset(), threads may fill distinct items at once.
   void reset(std::size_t count, std::size_t max_length);
   std::span<std::uint8_t> buffer(std::size_t i) noexcept {
-    return {bytes_.get() + i * stride_, stride_};
+    return {bytes_ + i * stride_, stride_};
   }
   void finish(std::size_t i, Status status, std::size_t length) noexcept {
     entries_[i] = {static_cast<std::uint16_t>(length), status};
@@ -108,7 +112,11 @@ class Results {
     std::uint16_t length;
     Status status;
   };
-  std::unique_ptr<std::uint8_t[]> bytes_;
+  void release() noexcept;
+
+  std::unique_ptr<std::uint8_t[]> owned_;
+  std::uint8_t* bytes_ = nullptr;
+  bool borrowed_ = false;
   std::vector<Entry> entries_;
   std::size_t capacity_ = 0;
   std::size_t count_ = 0;

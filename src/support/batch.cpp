@@ -4,6 +4,7 @@
 #include <limits>
 #include <utility>
 
+#include "support/require.hpp"
 #include "support/secret.hpp"
 
 namespace residua {
@@ -13,7 +14,9 @@ Results::Results() noexcept = default;
 Results::Results(Results&& other) noexcept { *this = std::move(other); }
 
 Results& Results::operator=(Results&& other) noexcept {
+  std::swap(owned_, other.owned_);
   std::swap(bytes_, other.bytes_);
+  std::swap(borrowed_, other.borrowed_);
   std::swap(entries_, other.entries_);
   std::swap(capacity_, other.capacity_);
   std::swap(count_, other.count_);
@@ -21,7 +24,21 @@ Results& Results::operator=(Results&& other) noexcept {
   return *this;
 }
 
-Results::~Results() { wipe(bytes_.get(), capacity_); }
+Results::~Results() { release(); }
+
+void Results::release() noexcept {
+  if (owned_) wipe(bytes_, capacity_);
+  owned_.reset();
+}
+
+void Results::write_to(std::span<std::uint8_t> memory) noexcept {
+  release();
+  entries_.clear();
+  bytes_ = memory.data();
+  borrowed_ = true;
+  capacity_ = memory.size();
+  count_ = 0;
+}
 
 std::size_t Results::failures() const noexcept {
   return static_cast<std::size_t>(
@@ -34,10 +51,12 @@ void Results::reset(std::size_t count, std::size_t max_length) {
     throw Error(ErrorCode::invalid_argument, "the batch is too large");
   }
   if (count * max_length > capacity_) {
+    require_argument(!borrowed_, "the results do not fit the memory that was given for them");
     // Left untouched, so that the threads that fill it share the page faults.
     auto larger = std::make_unique_for_overwrite<std::uint8_t[]>(count * max_length);
-    wipe(bytes_.get(), capacity_);
-    bytes_ = std::move(larger);
+    release();
+    owned_ = std::move(larger);
+    bytes_ = owned_.get();
     capacity_ = count * max_length;
   }
   // An item that its producer never finishes must not pass for a result.
