@@ -1,3 +1,3 @@
-target_sources(residua PRIVATE chunk.cpp launch.cpp moduli.cpp)
+target_sources(residua PRIVATE chunk.cpp curve_program.cpp launch.cpp moduli.cpp)
 add_subdirectory(cpu)
 add_subdirectory(cuda)

@@ -51,6 +51,8 @@ class Job {
     return {};
   }
 
+  // Once for each chunk, if the pipeline has a common column. Any row of the chunk shows its cells.
+  virtual void fill_common(Row /*row*/) {}
   virtual Fill fill(std::size_t item, Row row) = 0;
   // True if the outputs say that the ring could not take the item, which then goes elsewhere.
   [[nodiscard]] virtual bool was_declined(Row /*row*/) const { return false; }

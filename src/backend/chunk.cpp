@@ -12,7 +12,8 @@ namespace {
 constexpr std::size_t kPointerWords = sizeof(std::uintptr_t) / sizeof(Word);
 
 arith::Column column_at(Word* base, const ColumnSpec& spec) {
-  return {base, spec.row_words(), spec.planes > 1 ? spec.words : 0};
+  return {base, spec.role == ColumnRole::common ? 0 : spec.row_words(),
+          spec.planes > 1 ? spec.words : 0};
 }
 
 }  // namespace
@@ -36,10 +37,12 @@ ChunkLayout::ChunkLayout(const Plan& plan, std::size_t items)
     for (std::size_t i = 0; i < plan.pipeline.columns.size(); ++i) {
       if (plan.pipeline.columns[i].role != role) continue;
       column_start[i] = end;
-      end += aligned(items * plan.pipeline.columns[i].row_words());
+      end +=
+          aligned((role == ColumnRole::common ? 1 : items) * plan.pipeline.columns[i].row_words());
     }
     return end;
   };
+  place(ColumnRole::common);
   place(ColumnRole::input);
   outputs_start = place(ColumnRole::random);
   inputs_end = place(ColumnRole::updated);
@@ -94,6 +97,7 @@ void Chunk::fill(std::size_t first, std::size_t count) {
     for (std::size_t row = first; row < first + count && !spec.ending.empty(); ++row) {
       std::ranges::copy_backward(spec.ending, column.base + (row + 1) * column.item_stride);
     }
+    if (spec.role == ColumnRole::common && first == 0) plan_.job.fill_common(Row(host_columns_, 0));
     if (spec.role != ColumnRole::random) continue;
     secret_random(column.base + first * column.item_stride,
                   count * column.item_stride * sizeof(Word));
@@ -127,8 +131,13 @@ void Chunk::wipe_rows(std::size_t first, std::size_t count) {
     const std::size_t words = plan_.layout.words;
     wipe(host_ + layout_.records_start + first * words, count * words * sizeof(Word));
   }
-  for (const arith::Column& column : host_columns_) {
-    wipe(column.base + first * column.item_stride, count * column.item_stride * sizeof(Word));
+  for (std::size_t i = 0; i < plan_.pipeline.columns.size(); ++i) {
+    const ColumnSpec& spec = plan_.pipeline.columns[i];
+    const arith::Column& column = host_columns_[i];
+    if (spec.is_public) continue;
+    const bool has_common = spec.role == ColumnRole::common && first == 0;
+    wipe(column.base + first * column.item_stride,
+         (has_common ? spec.words : count * column.item_stride) * sizeof(Word));
   }
 }
 

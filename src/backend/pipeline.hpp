@@ -1,4 +1,5 @@
-// An operation as back ends see it: formulas run one after another, joined by columns of integers.
+// An operation as back ends see it: formulas or curve tasks, run in turn and joined by columns of
+// integers.
 #pragma once
 
 #include <algorithm>
@@ -7,12 +8,14 @@
 #include <optional>
 #include <vector>
 
+#include "backend/curve_program.hpp"
 #include "residua/arith/algo/formula.hpp"
 #include "tables/record.hpp"
 
 namespace residua::backend {
 
 enum class ColumnRole : std::uint8_t {
+  common,  // an input with one row for a whole chunk: see Job::fill_common()
   input,
   random,   // an input that the back end draws, afresh for each item and attempt
   updated,  // an input that is also an output
@@ -25,6 +28,7 @@ struct ColumnSpec {
   unsigned words;                        // for each plane
   unsigned planes = 1;                   // 1: every plane of a stage sees the same words
   std::vector<arith::Word> ending = {};  // the last words of an input's every row
+  bool is_public = false;                // so the host need not wipe it in a secret pipeline
 
   [[nodiscard]] unsigned row_words() const { return words * planes; }
 };
@@ -57,10 +61,11 @@ struct Pipeline {
   std::vector<tables::ModulusShape> moduli;
   std::vector<ColumnSpec> columns;
   std::vector<Stage> stages;
-  bool secret = true;  // whether the columns are wiped after use
+  bool secret = true;         // whether the columns are wiped after use
+  CurveProgram program = {};  // in place of stages
 
   [[nodiscard]] double work() const {
-    double total = 0;
+    double total = program.work();
     for (const Stage& stage : stages) total += stage.work();
     return total;
   }

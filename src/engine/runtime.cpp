@@ -35,9 +35,13 @@ double gpu_seconds(const backend::Pipeline& pipeline, std::size_t count) {
     latency += stage.products() * width *
                std::max(kGpuSecondsPerProductWord, kGpuSecondsPerWideWork * width);
   }
+  if (const backend::CurveProgram& program = pipeline.program; !program.tasks.empty()) {
+    latency += program.products() * program.curve->words * kGpuSecondsPerProductWord;
+  }
   double copied = 0;
   for (const backend::ColumnSpec& column : pipeline.columns) {
-    if (column.role != backend::ColumnRole::scratch) copied += column.row_words();
+    if (column.role != backend::ColumnRole::scratch && column.role != backend::ColumnRole::common)
+      copied += column.row_words();
   }
   return latency + static_cast<double>(count) *
                        std::max(pipeline.work() / kGpuWorkPerSecond, copied / kGpuWordsPerSecond);

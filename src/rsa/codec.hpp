@@ -11,6 +11,7 @@
 #include "residua/rsa.hpp"
 #include "rsa/key_data.hpp"
 #include "rsa/operation.hpp"
+#include "support/require.hpp"
 #include "support/secret.hpp"
 
 namespace residua::rsa {
@@ -29,10 +30,7 @@ inline const PublicKeyData& public_data(const PrivateKey& key) {
 // most keys: this pass is serial, and there can be a key for each of millions of items.
 template <class Key, class Check>
 std::size_t check_keys(Keys<Key> keys, std::size_t count, Check check) {
-  if (!keys.shared() && keys.all().size() != count) {
-    refuse_options("the batch has " + std::to_string(count) + " items but " +
-                   std::to_string(keys.all().size()) + " keys");
-  }
+  if (!keys.shared()) require_equal_counts(count, "items", keys.all().size(), "keys");
   unsigned shortest_checked = std::numeric_limits<unsigned>::max();
   unsigned longest = 0;
   for (const Key& key : keys.all()) {
@@ -46,12 +44,6 @@ std::size_t check_keys(Keys<Key> keys, std::size_t count, Check check) {
     longest = std::max(longest, data.numbers.bits);
   }
   return (longest + 7) / 8;
-}
-
-// Resetting the input would empty its items, and the empty message would be signed in their place.
-inline void reset_results(Results& results, Items input, std::size_t max_length) {
-  if (input.views(&results)) refuse_options("one Results cannot be both input and output");
-  results.reset(input.size(), max_length);
 }
 
 inline Status copy_whole_block(Bytes item, std::span<std::uint8_t> block) {

@@ -200,10 +200,7 @@ void verify(const Engine& engine, Keys<PublicKey> keys, Items messages, Items si
             std::vector<Status>& verdicts, const SignatureOptions& options) {
   // First, so that no exception leaves an earlier batch's `ok` behind.
   verdicts.assign(messages.size(), Status::bad_signature);
-  if (signatures.size() != messages.size()) {
-    refuse_options("the batch has " + std::to_string(messages.size()) + " messages but " +
-                   std::to_string(signatures.size()) + " signatures");
-  }
+  require_equal_counts(messages.size(), "messages", signatures.size(), "signatures");
   check_keys(keys, messages.size(),
              [&](const PublicKeyData& key) { Scheme(key, options).check_for_verifying(); });
   if (messages.size() == 0) return;

@@ -4,12 +4,25 @@
 #include <string>
 #include <string_view>
 
-#include "residua/error.hpp"
+#include "residua/batch.hpp"
 
 namespace residua {
 
 inline void require_argument(bool holds, std::string_view rule) {
   if (!holds) throw Error(ErrorCode::invalid_argument, std::string(rule));
+}
+
+inline void require_equal_counts(std::size_t count, std::string_view what, std::size_t other_count,
+                                 std::string_view other) {
+  if (count == other_count) return;
+  require_argument(false, "the batch has " + std::to_string(count) + " " + std::string(what) +
+                              " but " + std::to_string(other_count) + " " + std::string(other));
+}
+
+// Resetting the input would empty its items, and the empty message would be signed in their place.
+inline void reset_results(Results& results, Items input, std::size_t max_length) {
+  require_argument(!input.views(&results), "one Results cannot be both input and output");
+  results.reset(input.size(), max_length);
 }
 
 }  // namespace residua

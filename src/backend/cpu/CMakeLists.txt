@@ -1,12 +1,12 @@
-target_sources(residua PRIVATE backend.cpp compact.cpp gmp.cpp ifma.cpp portable.cpp rns.cpp
+target_sources(residua PRIVATE backend.cpp compact.cpp curves.cpp gmp.cpp ifma.cpp portable.cpp rns.cpp
   routines.cpp)
-set_source_files_properties(compact.cpp TARGET_DIRECTORY residua PROPERTIES COMPILE_OPTIONS -O2)
+set_source_files_properties(compact.cpp curves.cpp TARGET_DIRECTORY residua PROPERTIES COMPILE_OPTIONS -O2)
 
-# The one file that is compiled for AVX-512. Its kernels need the optimiser in every kind of build.
+# The files that are compiled for AVX-512. Their kernels need the optimiser in every kind of build.
 include(CheckCXXSymbolExists)
 check_cxx_symbol_exists(__x86_64__ "" RESIDUA_X86_64)
 if(RESIDUA_X86_64)
-  target_sources(residua PRIVATE ifma_lanes.cpp)
-  set_source_files_properties(ifma_lanes.cpp TARGET_DIRECTORY residua
+  target_sources(residua PRIVATE ifma_curves.cpp ifma_lanes.cpp)
+  set_source_files_properties(ifma_curves.cpp ifma_lanes.cpp TARGET_DIRECTORY residua
     PROPERTIES COMPILE_OPTIONS "-mavx512f;-mavx512ifma;-O2")
 endif()

@@ -7,6 +7,7 @@
 #include <string>
 
 #include "backend/chunk.hpp"
+#include "backend/cpu/curves.hpp"
 #include "backend/cpu/rings.hpp"
 #include "residua/arith/ring/rns_layout.hpp"
 #include "residua/error.hpp"
@@ -201,6 +202,11 @@ class CpuBackend final : public backend::Backend, backend::Residence {
     std::size_t unit = 1;
     double fewest = 1;
     double most = kMaxVectors;
+    if (!pipeline.program.tasks.empty()) {
+      // A piece shares its inversions, so it is as long as leaves one for each thread.
+      unit = ring_ == CpuRing::ifma ? kIfmaLanes : 1;
+      return unit * std::min<std::size_t>((count - 1) / (unit * pool_.threads()) + 1, kMaxVectors);
+    }
     if (!pipeline.stages.empty()) {
       const backend::Stage& stage = pipeline.main_stage();
       if (arithmetic_for(pipeline.shape(stage)) == Arithmetic::ifma) {
@@ -224,6 +230,9 @@ class CpuBackend final : public backend::Backend, backend::Residence {
 
   void run_stages(const backend::Pipeline& pipeline, const backend::RecordLayout& layout,
                   const backend::ItemMemory& memory) const {
+    if (!pipeline.program.tasks.empty()) {
+      run_curve_program(pipeline.program, memory, ring_ == CpuRing::ifma);
+    }
     for (const backend::Stage& stage : pipeline.stages) {
       const arith::Launch launch = launch_of(stage, layout, memory);
       if (stage.routine != arith::Routine::none) {

@@ -6,7 +6,7 @@
 
 #include "backend/cpu/rings.hpp"
 #include "residua/arith/algo/execute.hpp"
-#include "residua/arith/integer/limbs.hpp"
+#include "residua/arith/integer/column_sum.hpp"
 
 namespace residua::cpu {
 namespace {
@@ -15,7 +15,6 @@ using arith::Lanes;
 using arith::Slot;
 using arith::Word;
 using Limb = std::uint64_t;
-using Wide = arith::DoubleLimb<Limb>;
 
 template <int Limbs>
 class VartimeCompactRing {
@@ -56,32 +55,14 @@ class VartimeCompactRing {
     for (int i = 0; i < Limbs; ++i) x[i] = arith::subtract_with_borrow(x[i], y[i], borrow);
   }
 
-  // A column at a time. Operands are far enough below the radix that the result needs no more
+  // Operands are far enough below the radix that the result needs no more
   // limbs.
   [[gnu::noinline]] void multiply(Value& x, const Value& y) const {
     Value a = x;
     Value b = y;
     add(a, bias_);
     add(b, bias_);
-    Value quotient;
-    Wide sum = 0;
-#pragma GCC unroll 16
-    for (int column = 0; column < 2 * Limbs - 1; ++column) {
-      Limb carries = 0;
-      const auto add_product = [&](Limb u, Limb v) {
-        carries += __builtin_add_overflow(sum, Wide{u} * v, &sum) ? 1 : 0;
-      };
-#pragma GCC unroll 8
-      for (int i = 0; i < Limbs; ++i) {
-        if (i > column || column - i >= Limbs) continue;
-        add_product(a[i], b[column - i]);
-        if (i == column) quotient[i] = static_cast<Limb>(sum) * inverse_;
-        add_product(quotient[i], modulus_[column - i]);
-      }
-      if (column >= Limbs) x[column - Limbs] = static_cast<Limb>(sum);
-      sum = sum >> 64 | Wide{carries} << 64;
-    }
-    x[Limbs - 1] = static_cast<Limb>(sum);
+    arith::montgomery_product<Limbs>(x.data(), a.data(), b.data(), modulus_.data(), inverse_);
   }
   void square(Value& x) const { multiply(x, x); }
 

@@ -92,16 +92,6 @@ Entry entry_for(const arith::Launch& launch, IfmaLanes lanes) {
                                    : entry_for(launch.radix_bits);
 }
 
-// Little else uses the upper sixteen registers, so a modulus could stay in one indefinitely.
-void wipe_registers() {
-  asm volatile(
-      "vzeroall\n"
-      ".irp n, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31\n"
-      "vpxord %%zmm\\n, %%zmm\\n, %%zmm\\n\n"
-      ".endr" ::
-          : "memory");
-}
-
 }  // namespace
 
 std::size_t ifma_workspace_vectors(const arith::Launch& launch, IfmaLanes lanes) {
@@ -110,8 +100,7 @@ std::size_t ifma_workspace_vectors(const arith::Launch& launch, IfmaLanes lanes)
 
 void execute_ifma_lanes(const arith::Launch& launch, IfmaLanes lanes, IfmaVector* workspace) {
   entry_for(launch, lanes).execute(launch, workspace);
-  // No vector register is live here, and the ABI preserves none.
-  wipe_registers();
+  arith::ifma::wipe_registers();
 }
 
 }  // namespace residua::cpu

@@ -20,6 +20,16 @@ void check(cudaError_t result) {
   throw CudaError(result);
 }
 
+void launch_kernel(const void* function, LaunchShape shape, void** arguments, cudaStream_t stream,
+                   int priority) {
+  cudaLaunchAttribute attribute{};
+  attribute.id = cudaLaunchAttributePriority;
+  attribute.val.priority = priority;
+  const cudaLaunchConfig_t config{shape.blocks, dim3(shape.threads), shape.shared_bytes,
+                                  stream,       &attribute,          1};
+  check(cudaLaunchKernelExC(&config, function, arguments));
+}
+
 DeviceScope::DeviceScope(int ordinal) noexcept {
   // A failure here shows in the next call.
   changed_ = cudaGetDevice(&previous_) == cudaSuccess && previous_ != ordinal;
@@ -67,9 +77,12 @@ void Device::start_copies() {
 }
 
 const Word* Device::rns_tables(unsigned width) {
-  const std::vector<Word>& words = tables::rns_tables(width).words;
+  return public_table(tables::rns_tables(width).words);
+}
+
+const Word* Device::public_table(std::span<const Word> words) {
   const std::lock_guard lock(mutex_);
-  const Word*& tables = rns_tables_[width];
+  const Word*& tables = public_tables_[words.data()];
   if (tables != nullptr) return tables;
 
   const DeviceScope scope(ordinal_);

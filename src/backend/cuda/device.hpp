@@ -29,6 +29,14 @@ class CudaError : public backend::DeviceError {
 // Throws CudaError.
 void check(cudaError_t result);
 
+struct LaunchShape {
+  dim3 blocks;
+  unsigned threads;
+  std::size_t shared_bytes;
+};
+void launch_kernel(const void* function, LaunchShape shape, void** arguments, cudaStream_t stream,
+                   int priority);
+
 // Makes a GPU the calling thread's current one, then restores the caller's choice.
 class DeviceScope {
  public:
@@ -56,6 +64,8 @@ class Device {
   void note_error();
   void require_usable() const;  // throws DeviceError
 
+  // The copy of a table that lasts as long as the process.
+  const Word* public_table(std::span<const Word> words);
   const Word* rns_tables(unsigned width);
   void allow_all_shared_memory(const void* kernel);
   // Wiped on release.
@@ -73,7 +83,7 @@ class Device {
   std::atomic<bool> broken_ = false;
 
   std::mutex mutex_;
-  std::map<unsigned, const Word*> rns_tables_;
+  std::map<const Word*, const Word*> public_tables_;
   std::set<const void*> kernels_with_all_shared_memory_;
   cudaStream_t stream_ = nullptr;
   cudaStream_t array_stream_ = nullptr;  // allocates, wipes and frees arrays, in order

@@ -14,8 +14,17 @@ constexpr double kMinChunkWork = 2e10;
 // Two such chunks keep the card busy, and more would hold up a caller who wants to stop.
 constexpr double kSlowChunkWork = 1e12;
 constexpr std::size_t kMaxChunkItems = std::size_t{1} << 17;
-// Rows that a host thread takes at a time.
+// Pinning memory is slow, so long rows make short chunks.
+constexpr std::size_t kMaxPinnedBytes = std::size_t{1} << 27;
+// The fewest rows that a host thread takes at a time.
 constexpr std::size_t kHostGrain = 64;
+
+// Long pieces let the processor's prefetchers run ahead.
+std::size_t host_grain(std::size_t rows, const ThreadPool& pool) {
+  constexpr std::size_t kPiecesPerThread = 8;
+  return kHostGrain *
+         std::max<std::size_t>(rows / (kHostGrain * kPiecesPerThread * pool.threads()), 1);
+}
 
 }  // namespace
 
@@ -40,7 +49,10 @@ std::size_t JobRun::best_chunk_size() const {
   if (waves * static_cast<double>(wave) < static_cast<double>(items)) {
     items = static_cast<std::size_t>(waves) * wave;
   }
-  while (items > 1 && device_words(items) * sizeof(Word) > resources_.flight_bytes) items /= 2;
+  while (items > 1 && (device_words(items) * sizeof(Word) > resources_.flight_bytes ||
+                       ChunkLayout(plan_, items).outputs_end * sizeof(Word) > kMaxPinnedBytes)) {
+    items /= 2;
+  }
   return items;
 }
 
@@ -93,7 +105,7 @@ void JobRun::send(InFlight& sent) {
   const std::size_t outputs_start = step_words_ + chunk.layout().outputs_start;
   const std::size_t outputs_end = step_words_ + chunk.layout().outputs_end;
 
-  resources_.pool.for_each(chunk.size(), kHostGrain,
+  resources_.pool.for_each(chunk.size(), host_grain(chunk.size(), resources_.pool),
                            [&](std::size_t first, std::size_t count) { chunk.fill(first, count); });
   stages_.write_steps(host);
   check(cudaMemcpyAsync(device, host, inputs_end * sizeof(Word), cudaMemcpyHostToDevice, stream));
@@ -117,7 +129,7 @@ void JobRun::receive_oldest() {
   }
   check(cudaStreamSynchronize(oldest.flight->stream()));
   resources_.pool.for_each(
-      oldest.chunk.size(), kHostGrain,
+      oldest.chunk.size(), host_grain(oldest.chunk.size(), resources_.pool),
       [&](std::size_t first, std::size_t count) { oldest.chunk.drain(first, count); });
   in_flight_.pop_front();
 }

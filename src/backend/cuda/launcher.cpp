@@ -192,12 +192,8 @@ void Launcher::launch(Device& device, arith::Launch launch, Word* slot_memory, c
   if (kind_ != Kind::other || stage_.routine == arith::Routine::encode_rns)
     memory.tables = device.rns_tables(length_);
   void* arguments[] = {&launch, &memory};
-  cudaLaunchAttribute attribute{};
-  attribute.id = cudaLaunchAttributePriority;
-  attribute.val.priority = priority;
-  const cudaLaunchConfig_t config{
-      dim3(g.blocks, stage_.planes), dim3(g.threads), shared_bytes, stream, &attribute, 1};
-  check(cudaLaunchKernelExC(&config, function, arguments));
+  launch_kernel(function, {dim3(g.blocks, stage_.planes), g.threads, shared_bytes}, arguments,
+                stream, priority);
 }
 
 // A gear is a number of warpgroups on each multiprocessor.

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "backend/chunk.hpp"
+#include "backend/cuda/curve_launcher.hpp"
 
 namespace residua::cuda {
 namespace {
@@ -43,10 +44,15 @@ std::size_t Stages::slot_words(std::size_t items) const {
   return words;
 }
 
-std::size_t Stages::wave() const { return launcher(pipeline_.main_stage(), true).wave(); }
+std::size_t Stages::wave() const {
+  if (pipeline_.stages.empty()) return curve_wave(pipeline_.program, policy_.multiprocessors);
+  return launcher(pipeline_.main_stage(), true).wave();
+}
 
 void Stages::launch(Device& device, const Flight& flight, const backend::ItemMemory& memory,
                     Word* slots, const std::function<bool(std::size_t)>& blocks_share) const {
+  if (pipeline_.stages.empty())
+    return launch_curve_program(device, flight, pipeline_.program, memory);
   const Word* steps = flight.device();
   for (const backend::Stage& stage : pipeline_.stages) {
     arith::Launch launch = launch_of(stage, layout_, memory);

@@ -1,8 +1,8 @@
 // The twisted Edwards curve -x^2 + y^2 = 1 + d x^2 y^2 in extended coordinates: x = X/Z, y = Y/Z
-// and T = X Y / Z. The laws are those of Hisil, Wong, Carter and Dawson (2008), and need no d.
+// and T = X Y / Z. The laws are those of Hisil, Wong, Carter and Dawson (2008).
 //
-// They work on the point in the first slots, through a Machine: a Formula, which records them, or a
-// LawMachine, which runs them in registers.
+// They work through a Machine. For a Formula, which records them, and a LawMachine, the point is in
+// the first slots. For a ValueMachine it is a PointOf elements.
 #pragma once
 
 #include "residua/arith/ring/ring.hpp"
@@ -27,7 +27,20 @@ struct Point {
   FixedSlot<4> u;
 };
 
-// A point that is ready to be added, in consecutive slots.
+template <class Element>
+struct PointOf {
+  Element y, x, z, t, u;
+};
+
+// A point that is ready for add_any_point(), with its coordinates scaled as one likes. An affine
+// one is scaled by 1/2, so that twice_z is One.
+template <class Element, class TwiceZ = Element>
+struct ScaledAddend {
+  Element y_minus_x, y_plus_x, twice_dt;
+  TwiceZ twice_z;
+};
+
+// A point that is ready for add_point(), in consecutive slots.
 struct Addend {
   static constexpr unsigned kSlots = 4;
   RESIDUA_INLINE explicit Addend(Slot first)
@@ -42,24 +55,21 @@ inline constexpr unsigned kDoublingProducts = 7;
 inline constexpr unsigned kAdditionProducts = 8;  // with extend()
 
 // From E in t, F in z, G in y and H in u.
-template <class Machine>
-RESIDUA_INLINE void finish(Machine& m) {
-  const Point p;
+template <class Machine, class P = Point>
+RESIDUA_INLINE void finish(Machine& m, P&& p = {}) {
   m.load(p.z), m.multiply(p.t), m.store(p.x);
   m.load(p.z), m.multiply(p.y), m.store(p.z);
   m.load(p.y), m.multiply(p.u), m.store(p.y);
 }
 
-template <class Machine>
-RESIDUA_INLINE void extend(Machine& m) {
-  const Point p;
+template <class Machine, class P = Point>
+RESIDUA_INLINE void extend(Machine& m, P&& p = {}) {
   m.load(p.t), m.multiply(p.u), m.store(p.t);
 }
 
 // Does not read T. X and Y may together sum kMaxSumTerms terms.
-template <class Machine>
-RESIDUA_INLINE void double_point(Machine& m) {
-  const Point p;
+template <class Machine, class P = Point>
+RESIDUA_INLINE void double_point(Machine& m, P&& p = {}) {
   m.load(p.y), m.add(p.x), m.square(), m.store(p.t);
   m.load(p.y), m.square(), m.store(p.y);
   m.load(p.x), m.square(), m.store(p.x);
@@ -67,11 +77,25 @@ RESIDUA_INLINE void double_point(Machine& m) {
   m.subtract(p.t), m.store(p.t);
   m.load(p.x), m.subtract(p.y), m.store(p.y);
   m.load(p.z), m.square(), m.twice(), m.add(p.y), m.store(p.z);
-  finish(m);
+  finish(m, p);
 }
 
-// Adds q, or subtracts it. Needs T. If the two points are equal, or differ by one of order 2 or 4,
-// the result may be all zeros.
+// Adds any q, if d is no square. Needs T. 7 products, or 6 for an affine q.
+template <class Machine, class P, class Q>
+RESIDUA_INLINE void add_any_point(Machine& m, P& p, const Q& q) {
+  m.load(p.t), m.multiply(q.twice_dt), m.store(p.u);
+  m.load(p.y), m.subtract(p.x), m.multiply(q.y_minus_x), m.store(p.t);
+  m.load(p.y), m.add(p.x), m.multiply(q.y_plus_x), m.store(p.x);
+  m.load(p.z), m.multiply(q.twice_z), m.store(p.z);
+  m.add(p.u), m.store(p.y);
+  m.load(p.z), m.subtract(p.u), m.store(p.z);
+  m.load(p.x), m.add(p.t), m.store(p.u);
+  m.load(p.x), m.subtract(p.t), m.store(p.t);
+  finish(m, p);
+}
+
+// Adds q, or subtracts it, without d. Needs T. If the two points are equal, or differ by one of
+// order 2 or 4, the result may be all zeros.
 template <class Machine>
 RESIDUA_INLINE void add_point(Machine& m, Addend q, bool subtract) {
   const Point p;
@@ -88,7 +112,7 @@ RESIDUA_INLINE void add_point(Machine& m, Addend q, bool subtract) {
   m.load(p.y), m.add(p.x), m.multiply(subtract ? q.y_plus_x : q.y_minus_x), m.store(p.x);
   m.add(p.z), m.store(p.y);
   m.load(p.x), m.subtract(p.z), m.store(p.z);
-  finish(m);
+  finish(m, p);
 }
 
 // q = the point. Needs T.

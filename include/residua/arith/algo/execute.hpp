@@ -6,32 +6,10 @@
 
 #include "residua/arith/algo/laws.hpp"
 #include "residua/arith/algo/step.hpp"
+#include "residua/arith/integer/load_public.hpp"
 #include "residua/arith/ring/ring.hpp"
 
 namespace residua::arith {
-
-// Reads public data from memory. On a GPU this is a form of load that nothing else compiles to,
-// which is how the taint check of the machine code tells public from secret.
-template <class T>
-RESIDUA_INLINE T load_public(const T* source) {
-#ifdef __CUDA_ARCH__
-  if constexpr (std::is_same_v<T, Word>) {
-    Word word;
-    asm volatile("ld.relaxed.cta.global.u32 %0, [%1];" : "=r"(word) : "l"(source));
-    return word;
-  } else {
-    static_assert(sizeof(T) == sizeof(DoubleWord));
-    union {
-      DoubleWord bits;
-      T value;
-    } loaded;
-    asm volatile("ld.relaxed.cta.global.u64 %0, [%1];" : "=l"(loaded.bits) : "l"(source));
-    return loaded.value;
-  }
-#else
-  return *source;
-#endif
-}
 
 RESIDUA_INLINE const Word* record_of(const Launch& launch, LaneIndex lane) {
   const Word* all = launch.records != nullptr

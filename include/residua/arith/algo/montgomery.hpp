@@ -7,6 +7,33 @@
 
 namespace residua::arith::montgomery {
 
+// The two laws take slots for a Formula, or elements for a ValueMachine. s and t are scratch.
+
+// r = 2 p, where (A + 2) / 4 is the curve's numerator over its denominator. r may be p.
+RESIDUA_ANY_OPERANDS
+template <class Machine, class P, class C, class Scratch>
+RESIDUA_INLINE void double_point(Machine& m, P& r, const P& p, const C& curve, Scratch& s,
+                                 Scratch& t) {
+  m.load(p.x), m.add(p.z), m.square(), m.store(s);
+  m.load(p.x), m.subtract(p.z), m.square(), m.store(t);
+  m.multiply(curve.denominator), m.store(r.z);
+  m.multiply(s), m.store(r.x);
+  m.load(s), m.subtract(t), m.store(t);
+  m.multiply(curve.numerator), m.add(r.z), m.multiply(t), m.store(r.z);
+}
+
+// r = p + q, given p - q. Any places may coincide but r.x and difference.x. A difference of order
+// 1 or 2 may give all zeros.
+RESIDUA_ANY_OPERANDS
+template <class Machine, class P, class D, class Scratch>
+RESIDUA_INLINE void add_points(Machine& m, P& r, const P& p, const P& q, const D& difference,
+                               Scratch& s, Scratch& t) {
+  m.load(q.x), m.add(q.z), m.multiply_difference(p.x, p.z), m.store(s);
+  m.load(p.x), m.add(p.z), m.multiply_difference(q.x, q.z), m.store(t);
+  m.add(s), m.square(), m.multiply(difference.z), m.store(r.x);
+  m.load(s), m.subtract(t), m.square(), m.multiply(difference.x), m.store(r.z);
+}
+
 struct Point {
   Slot x, z;
 
@@ -18,6 +45,7 @@ struct Curve {
   Slot numerator, denominator;
 };
 
+// The laws on slots.
 class Laws {
  public:
   static constexpr unsigned kScratchSlots = 2;
@@ -31,23 +59,9 @@ class Laws {
     f_.load(p.z), f_.store(r.z);
   }
 
-  // r = 2 p. r may be p.
-  void double_point(Point r, Point p) const {
-    f_.load(p.x), f_.add(p.z), f_.square(), f_.store(s_);
-    f_.load(p.x), f_.subtract(p.z), f_.square(), f_.store(t_);
-    f_.multiply(curve_.denominator), f_.store(r.z);
-    f_.multiply(s_), f_.store(r.x);
-    f_.load(s_), f_.subtract(t_), f_.store(t_);
-    f_.multiply(curve_.numerator), f_.add(r.z), f_.multiply(t_), f_.store(r.z);
-  }
-
-  // r = p + q, given p - q. Any slots may coincide but r.x and difference.x. A difference of
-  // order 1 or 2 may give all zeros.
+  void double_point(Point r, Point p) const { montgomery::double_point(f_, r, p, curve_, s_, t_); }
   void add(Point r, Point p, Point q, Point difference) const {
-    f_.load(q.x), f_.add(q.z), f_.multiply_difference(p.x, p.z), f_.store(s_);
-    f_.load(p.x), f_.add(p.z), f_.multiply_difference(q.x, q.z), f_.store(t_);
-    f_.add(s_), f_.square(), f_.multiply(difference.z), f_.store(r.x);
-    f_.load(s_), f_.subtract(t_), f_.square(), f_.multiply(difference.x), f_.store(r.z);
+    add_points(f_, r, p, q, difference, s_, t_);
   }
 
   // r = k p and next = (k + 1) p, in slots apart from p's. k has `bits` bits, at least one, and

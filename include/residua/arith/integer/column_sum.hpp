@@ -81,4 +81,27 @@ class ColumnSum {
   Limb high_ = 0;
 };
 
+// result = a b / 2^(64 Limbs) modulo the modulus, and below that quotient plus the modulus. Returns
+// the limb above the result, which overlaps no operand. `inverse` is -1 / modulus modulo 2^64.
+template <int Limbs>
+RESIDUA_INLINE DoubleWord montgomery_product(DoubleWord* result, const DoubleWord* a,
+                                             const DoubleWord* b, const DoubleWord* modulus,
+                                             DoubleWord inverse) {
+  DoubleWord quotient[Limbs];
+  ColumnSum<DoubleWord> sum;
+  RESIDUA_UNROLL_EVERYWHERE
+  for (int column = 0; column < 2 * Limbs; ++column) {
+    RESIDUA_UNROLL_EVERYWHERE
+    for (int i = 0; i < Limbs; ++i) {
+      if (i > column || column - i >= Limbs) continue;
+      sum.add_product(a[i], b[column - i]);
+      if (i == column) quotient[i] = sum.low() * inverse;
+      sum.add_product(quotient[i], modulus[column - i]);
+    }
+    const DoubleWord limb = sum.shift_out();
+    if (column >= Limbs) result[column - Limbs] = limb;
+  }
+  return sum.low();
+}
+
 }  // namespace residua::arith

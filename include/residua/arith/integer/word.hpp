@@ -7,8 +7,17 @@
 
 #ifdef __CUDACC__
 #define RESIDUA_INLINE __host__ __device__ __forceinline__
+#define RESIDUA_OUTLINED __host__ __device__ __noinline__
 #else
 #define RESIDUA_INLINE inline __attribute__((always_inline))
+#define RESIDUA_OUTLINED __attribute__((noinline))
+#endif
+
+// Before a template that host code also instantiates with types that a device lacks.
+#ifdef __CUDACC__
+#define RESIDUA_ANY_OPERANDS _Pragma("nv_exec_check_disable")
+#else
+#define RESIDUA_ANY_OPERANDS
 #endif
 
 // Device code indexes registers, so its short loops must unroll fully and its long ones never.
@@ -18,6 +27,13 @@
 #else
 #define RESIDUA_UNROLL
 #define RESIDUA_ROLLED
+#endif
+
+// For a loop of at most 16 turns whose arrays belong in the host's registers too.
+#ifdef __CUDACC__
+#define RESIDUA_UNROLL_EVERYWHERE RESIDUA_UNROLL
+#else
+#define RESIDUA_UNROLL_EVERYWHERE _Pragma("GCC unroll 16")
 #endif
 
 namespace residua::arith {
@@ -70,8 +86,15 @@ struct Mask {
   RESIDUA_INLINE Mask operator|(Mask other) const { return {bits | other.bits}; }
 };
 
+// Zeroes an array on the stack, though nothing reads it again.
+template <class T, unsigned Count>
+RESIDUA_INLINE void wipe_array(T (&array)[Count]) {
+  RESIDUA_ROLLED
+  for (unsigned i = 0; i < Count; ++i) *static_cast<volatile T*>(array + i) = 0;
+}
+
 // -1/odd modulo 2^64. The seed is right to 3 bits and each Newton step doubles that.
-RESIDUA_INLINE DoubleWord negated_inverse(DoubleWord odd) {
+RESIDUA_INLINE constexpr DoubleWord negated_inverse(DoubleWord odd) {
   DoubleWord inverse = odd;
   for (int step = 0; step < 5; ++step) inverse *= 2 - odd * inverse;
   return 0 - inverse;

@@ -6,7 +6,7 @@
 // raise that by N / 2^30, which the bias covers, as a sum has at most 15 negative terms.
 #pragma once
 
-#include "residua/arith/integer/carry_chain.cuh"
+#include "residua/arith/integer/carry_chain.hpp"
 #include "residua/arith/ring/prefetch.cuh"
 #include "residua/arith/ring/ring.hpp"
 

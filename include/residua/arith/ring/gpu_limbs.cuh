@@ -3,7 +3,7 @@
 // It can also wrap.
 #pragma once
 
-#include "residua/arith/integer/carry_chain.cuh"
+#include "residua/arith/integer/carry_chain.hpp"
 #include "residua/arith/ring/ring.hpp"
 
 namespace residua::arith {

@@ -59,6 +59,17 @@ RESIDUA_INLINE T* reloaded(T* pointer) {
   return pointer;
 }
 
+// Little else uses the upper sixteen registers, so a modulus could stay in one indefinitely. Call
+// it where no vector is live; the ABI preserves none.
+RESIDUA_INLINE void wipe_registers() {
+  asm volatile(
+      "vzeroall\n"
+      ".irp n, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31\n"
+      "vpxord %%zmm\\n, %%zmm\\n, %%zmm\\n\n"
+      ".endr" ::
+          : "memory");
+}
+
 RESIDUA_INLINE void transpose(Vector (&rows)[kVectorLanes]) {
   // Three perfect shuffles rotate the 6-bit index of an element by 3 bits.
   RESIDUA_IFMA_UNROLL

@@ -1,0 +1,38 @@
+#include "backend/curve_program.hpp"
+
+namespace residua::backend {
+
+using arith::curve::TaskKind;
+
+unsigned CurveProgram::products(const arith::curve::Task& task) const {
+  const unsigned bits = curve->scalar_bits;
+  switch (task.kind) {
+    case TaskKind::multiply_point:
+      return 11 * bits;
+    case TaskKind::multiply_base:
+      return 5 * bits / 2;
+    case TaskKind::multiply_base_vartime:
+    case TaskKind::rfc6979:
+      return bits;
+    default:
+      return 30;
+  }
+}
+
+unsigned CurveProgram::products() const {
+  unsigned total = 0;
+  for (const arith::curve::Task& task : tasks) total += products(task);
+  return total;
+}
+
+arith::curve::TaskLaunch CurveProgram::launch(const arith::Column* columns,
+                                              std::size_t items) const {
+  arith::curve::TaskLaunch result{*curve, {}, static_cast<std::uint32_t>(items), nullptr, {}};
+  for (unsigned i = 0; i < arith::curve::kCells; ++i) {
+    const arith::Column& column = columns[cells[i].column];
+    result.cells[i] = {column.base + cells[i].offset, column.item_stride};
+  }
+  return result;
+}
+
+}  // namespace residua::backend

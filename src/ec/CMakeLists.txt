@@ -1,0 +1,2 @@
+target_sources(residua PRIVATE agreement.cpp curves.cpp encoding.cpp groups.cpp job.cpp key.cpp
+  library.cpp programs.cpp signing.cpp verifying.cpp)

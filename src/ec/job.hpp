@@ -1,0 +1,108 @@
+// What the jobs of all curve operations share.
+#pragma once
+
+#include <cstring>
+#include <functional>
+
+#include "backend/backend.hpp"
+#include "ec/encoding.hpp"
+#include "ec/programs.hpp"
+#include "support/secret.hpp"
+
+namespace residua::ec {
+
+using arith::curve::Outcome;
+using backend::Fill;
+using backend::Row;
+
+// A job that works with no modulus but its curve's.
+class CurveJob : public backend::Job {
+ public:
+  explicit CurveJob(backend::Pipeline pipeline) : pipeline_(std::move(pipeline)) {}
+
+  [[nodiscard]] backend::Pipeline pipeline(const backend::Backend& backend,
+                                           std::size_t count) const override;
+  [[nodiscard]] bool shares_moduli() const final { return true; }
+  [[nodiscard]] const backend::Moduli& moduli(std::size_t item) const final;
+
+  // For where by_library() is asked; null leaves the items on our own rings.
+  void offer_library(backend::Job* job) { library_ = job; }
+  backend::Job* by_library() final { return library_; }
+
+ protected:
+  [[nodiscard]] const Constants& curve() const { return *pipeline_.program.curve; }
+
+  [[nodiscard]] Word* start(Row row, Cell cell) const {
+    const auto place = pipeline_.program.cells[static_cast<unsigned>(cell)];
+    return row[place.column].data() + place.offset;
+  }
+  [[nodiscard]] std::span<Word> integer(Row row, Cell cell) const {
+    return {start(row, cell), curve().words};
+  }
+  [[nodiscard]] Outcome outcome(Row row) const {
+    // The caller is told this, or sees the item take longer. It says nothing of a nonce in use.
+    return static_cast<Outcome>(declassified(*start(row, Cell::outcome)));
+  }
+  [[nodiscard]] bool put_point(Row row, Bytes encoded) const {
+    return read_point(
+        curve(), encoded,
+        {integer(row, Cell::given_x), integer(row, Cell::given_y), start(row, Cell::given_form)});
+  }
+  template <int N>
+  void put_words(Row row, Cell cell, const arith::Words<N>& words) const {
+    std::memcpy(start(row, cell), words.word,
+                std::min<std::size_t>(N, curve().words) * sizeof(Word));
+  }
+
+ private:
+  backend::Pipeline pipeline_;
+  backend::Job* library_ = nullptr;
+};
+
+// A job with a message for each item.
+class MessageJob : public CurveJob {
+ public:
+  struct Request {
+    Curve curve;
+    Items messages;
+    const SignatureOptions& options;
+    SignatureShape shape;
+    std::string identity;  // SM2's prefix
+
+    Request(Curve on, Items items, const SignatureOptions& chosen, Feed feed);
+  };
+
+ protected:
+  MessageJob(backend::Pipeline pipeline, Request request)
+      : CurveJob(std::move(pipeline)), request_(std::move(request)) {}
+
+  [[nodiscard]] const Request& request() const { return request_; }
+  void put_identity(Row row) const;
+  // False for a digest of the wrong length.
+  [[nodiscard]] bool put_message(Row row, std::size_t item) const;
+
+ private:
+  Request request_;
+};
+
+// The digest of an ECDSA message, which is empty if the caller's has the wrong length.
+Bytes digest_of(Bytes message, Hash hash, bool prehashed, std::array<std::uint8_t, 64>& buffer);
+
+// Does each item with one call, which finishes it and returns its status. After Status::fault the
+// item is tried again.
+class LibraryJob final : public CurveJob {
+ public:
+  explicit LibraryJob(std::function<Status(std::size_t)> call)
+      : CurveJob({}), call_(std::move(call)) {}
+
+  Fill fill(std::size_t item, Row /*row*/) override {
+    return call_(item) == Status::fault ? Fill::declined : Fill::finished;
+  }
+  bool drain(std::size_t /*item*/, Row /*row*/) override { return false; }
+  void give_up(std::size_t /*item*/) override {}
+
+ private:
+  std::function<Status(std::size_t)> call_;
+};
+
+}  // namespace residua::ec

@@ -1,0 +1,143 @@
+// ec::sign().
+#include <atomic>
+
+#include "ec/groups.hpp"
+#include "ec/key_data.hpp"
+#include "hash/digest.hpp"
+#include "support/random.hpp"
+#include "tables/natural.hpp"
+
+namespace residua::ec {
+namespace {
+
+class SigningJob final : public MessageJob {
+ public:
+  SigningJob(const Request& request, Keys<PrivateKey> keys, Results& signatures)
+      : MessageJob(signing_program(constants_of(request.curve), request.shape, keys.shared(),
+                                   request.options.deterministic),
+                   request),
+        keys_(keys),
+        signatures_(signatures) {}
+
+  [[nodiscard]] backend::Pipeline pipeline(const backend::Backend& backend,
+                                           std::size_t count) const override {
+    backend::Pipeline pipeline = CurveJob::pipeline(backend, count);
+    if (needs_another_nonce_) allow_more_nonce_attempts(pipeline.program);
+    return pipeline;
+  }
+
+  void fill_common(Row row) override {
+    constexpr std::size_t kSeedBytes = 32;
+    put_identity(row);
+    if (keys_.shared()) put_key(row, keys_[0].data());
+    if (request().curve != Curve::ed25519 && !request().options.deterministic) {
+      secret_random(start(row, Cell::seed), kSeedBytes);
+    }
+  }
+
+  Fill fill(std::size_t item, Row row) override {
+    if (!keys_.shared()) put_key(row, keys_[item].data());
+    if (put_message(row, item)) return Fill::ready;
+    signatures_.finish(item, Status::wrong_digest_length, 0);
+    return Fill::finished;
+  }
+
+  [[nodiscard]] bool was_declined(Row row) const override {
+    if (outcome(row) != Outcome::needs_another_nonce) return false;
+    needs_another_nonce_ = true;
+    return true;
+  }
+
+  bool drain(std::size_t item, Row row) override {
+    if (outcome(row) != Outcome::good) return false;
+    const std::span<Word> r = integer(row, Cell::r);
+    const std::span<Word> s = integer(row, Cell::s);
+    declassify(r.data(), r.size_bytes());  // The signature is what the caller asked for.
+    declassify(s.data(), s.size_bytes());
+    signatures_.finish(
+        item, Status::ok,
+        write_signature(curve(), request().options.format, r, s, signatures_.buffer(item)));
+    return true;
+  }
+
+  void give_up(std::size_t item) override { signatures_.finish(item, Status::fault, 0); }
+
+ private:
+  void put_key(Row row, const PrivateKeyData& key) const {
+    const Bytes point = key.public_key.bytes();
+    put_words(row, Cell::secret, key.scalar);
+    if (request().curve == Curve::ed25519) {
+      put_words(row, Cell::seed, key.nonce_seed);
+      std::memcpy(start(row, Cell::own_point), point.data(), point.size());
+    } else if (request().curve == Curve::sm2) {
+      const std::size_t size = point.size() / 2;
+      tables::from_big_endian(point.subspan(1, size), integer(row, Cell::point_x));
+      tables::from_big_endian(point.last(size), integer(row, Cell::point_y));
+    }
+  }
+
+  Keys<PrivateKey> keys_;
+  Results& signatures_;
+  mutable std::atomic<bool> needs_another_nonce_ = false;
+};
+
+Status sign_by_library(const PrivateKey& key, Bytes message, const SignatureOptions& options,
+                       Results& signatures, std::size_t item) {
+  const Constants& curve = constants_of(key.curve());
+  const LibraryKey& library = key.data().library_key(key);
+  std::array<std::uint8_t, 64> raw{};
+  hash::DigestBuffer buffer;
+  Status status = Status::wrong_digest_length;
+  if (curve.shape == Shape::edwards) {
+    // Twice, as on our own rings.
+    status = library.sign(message, raw);
+    if (status == Status::ok && (library.sign(message, buffer) != Status::ok || raw != buffer))
+      status = Status::fault;
+  } else if (const Bytes digest = digest_of(message, signature_hash(key.curve(), options),
+                                            options.prehashed, buffer);
+             !digest.empty()) {
+    status = library.sign(digest, raw);
+  }
+  arith::Words<8> r{};
+  arith::Words<8> s{};
+  if (status == Status::ok &&
+      read_signature(curve, SignatureFormat::raw, raw, r.word, s.word) != Status::ok)
+    status = Status::fault;
+  signatures.finish(item, status,
+                    status == Status::ok ? write_signature(curve, options.format, r.word, s.word,
+                                                           signatures.buffer(item))
+                                         : 0);
+  return status;
+}
+
+}  // namespace
+
+void sign(const Engine& engine, Keys<PrivateKey> keys, Items messages, Results& signatures,
+          const SignatureOptions& options) {
+  engine::Runtime& runtime = engine.runtime();
+  const std::vector<Group> groups =
+      group_items(runtime.pool(), messages.size(), curves_of(keys, messages.size()),
+                  options.prehashed ? nullptr : &messages);
+  std::size_t longest = 0;
+  for (const Group& group : groups) {
+    static_cast<void>(signature_hash(group.curve, options));
+    longest = std::max(longest, longest_signature(group.curve, options.format));
+  }
+  reset_results(signatures, messages, longest);
+
+  LibraryJob library([&](std::size_t item) {
+    return sign_by_library(keys[item], messages[item], options, signatures, item);
+  });
+  for (const Group& group : groups) {
+    const bool library_can =
+        group.curve == Curve::ed25519 || (group.curve == Curve::p256 && !options.deterministic);
+    const auto make_job = [&](Feed feed) {
+      return std::make_unique<SigningJob>(MessageJob::Request(group.curve, messages, options, feed),
+                                          keys, signatures);
+    };
+    run_messages(runtime, group, options.prehashed, Operation::sign, make_job,
+                 library_can ? &library : nullptr);
+  }
+}
+
+}  // namespace residua::ec
