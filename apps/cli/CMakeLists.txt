@@ -25,7 +25,10 @@ add_subdirectory(gmp_ecm)
 set(cold_sources
   main.cpp
   bench/benchmarks.cpp
+  bench/ec_workloads.cpp
   bench/ecm_workload.cpp
+  bench/openssl.cpp
+  bench/rsa_workloads.cpp
   bench/table.cpp
   commands/bench.cpp
   commands/decrypt.cpp
@@ -49,8 +52,7 @@ add_executable(residua_cli
   ${cold_sources}
   bench/measure.cpp
   bench/modular_workloads.cpp
-  bench/openssl_rsa.cpp
-  bench/rsa_workloads.cpp
+  bench/signature_workloads.cpp
   commands/jwt.cpp
   commands/verify.cpp
   factor/number_reader.cpp

@@ -6,6 +6,7 @@
 #include <array>
 #include <charconv>
 
+#include "bench/ec_workloads.hpp"
 #include "bench/ecm_workload.hpp"
 #include "bench/modular_workloads.hpp"
 #include "bench/rsa_workloads.hpp"
@@ -68,11 +69,34 @@ Benchmark member(const Family& family, unsigned bits) {
           [&family, bits](const Engine& engine) { return family.make(engine, bits); }};
 }
 
+// Rows whose names differ only in the curve.
+struct CurveFamily {
+  std::string_view suffix;
+  std::unique_ptr<Workload> (*make)(const Engine&, ec::Curve);
+  bool (*includes)(ec::Curve);
+};
+
+constexpr std::array kCurveFamilies = {
+    CurveFamily{"-sign", signing_workload, ec::can_sign},
+    CurveFamily{"-verify", verifying_workload, ec::can_sign},
+    CurveFamily{"-derive", deriving_workload, ec::can_derive},
+};
+
+Benchmark member(const CurveFamily& family, ec::Curve curve) {
+  return {fmt::format("{}{}", ec::curve_name(curve), family.suffix),
+          [&family, curve](const Engine& engine) { return family.make(engine, curve); }};
+}
+
 std::vector<Benchmark> usual_benchmarks() {
   std::vector<Benchmark> usual;
   for (const Family& family : kFamilies) {
     for (const unsigned bits : family.usual_sizes) {
       if (bits != 0) usual.push_back(member(family, bits));
+    }
+  }
+  for (const CurveFamily& family : kCurveFamilies) {
+    for (const ec::Curve curve : ec::kCurves) {
+      if (family.includes(curve)) usual.push_back(member(family, curve));
     }
   }
   return usual;

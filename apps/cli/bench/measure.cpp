@@ -20,6 +20,8 @@ constexpr double kMaxGrowth = 8;
 // many times its share of the clock, and so does the whole measurement.
 constexpr double kMaxOverhead = 3;
 
+constexpr double kCheckingShare = 0.1;
+
 constexpr std::size_t kLatencyBatch = 4096;
 constexpr std::size_t kLatencyCalls = 31;
 
@@ -130,6 +132,15 @@ const char* device_of(const Tally& tally) {
 }
 
 }  // namespace
+
+std::size_t CheckBudget::spend(std::size_t batch, const std::function<std::size_t()>& check) {
+  const Clock::time_point start = Clock::now();
+  if (batch == checked_batch_ && spent_ > kCheckingShare * (start - made_)) return 0;
+  const std::size_t checked = check();
+  checked_batch_ = batch;
+  spent_ += Clock::now() - start;
+  return checked;
+}
 
 Measurement measure(const Engine& engine, Workload& workload, Effort effort) {
   engine.runtime().wake_gpus(HUGE_VAL);

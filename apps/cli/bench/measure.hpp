@@ -43,6 +43,20 @@ class Workload {
   [[nodiscard]] virtual double peer_per_second(std::size_t batch, Seconds duration) = 0;
 };
 
+// Rations checks against a peer that may be much slower, and that would cool the caches between
+// short calls.
+class CheckBudget {
+ public:
+  // Returns what `check` does, or 0 without calling it while checks have had more than their share
+  // of the clock. A batch of a new size is always checked.
+  std::size_t spend(std::size_t batch, const std::function<std::size_t()>& check);
+
+ private:
+  std::chrono::steady_clock::time_point made_ = std::chrono::steady_clock::now();
+  std::size_t checked_batch_ = 0;
+  Seconds spent_{0};
+};
+
 struct Measurement {
   std::string device;  // where the timed items ran: "cpu", "gpu" or "cpu+gpu"
   double per_second = 0;

@@ -20,7 +20,6 @@ constexpr std::size_t kMaxItems = std::size_t{1} << 22;
 constexpr std::size_t kMaxColumnBits = std::size_t{1} << 30;
 constexpr std::size_t kCpuLanes = 8;
 constexpr std::size_t kMaxPeerItems = 16384;  // in one loop
-constexpr double kCheckingShare = 0.1;
 
 // The items that fill the engine's fastest kind of device once.
 std::size_t wave(const Engine& engine, unsigned bits) {
@@ -100,22 +99,19 @@ class ModularWorkload : public Workload {
     draw(count);
   }
 
-  // One item for each thread. As GMP may be much slower, calls go unsampled while checking has had
-  // more than its share of the clock, unless their size is new.
+  // One item for each thread.
   std::size_t check() final {
-    const Clock::time_point start = Clock::now();
-    if (count_ == checked_count_ && checking_ > kCheckingShare * (start - made_)) return 0;
-    const std::vector<std::size_t> items = sample();
-    pool_.for_each(items.size(), 1, [&](std::size_t k, std::size_t /*size*/) {
-      Operands operands;
-      get(items[k], operands);
-      if (ours(items[k]) != expected(operands)) {
-        throw WrongResult(fmt::format("GMP disagrees about item {} of {}", items[k], count_));
-      }
+    return budget_.spend(count_, [this] {
+      const std::vector<std::size_t> items = sample();
+      pool_.for_each(items.size(), 1, [&](std::size_t k, std::size_t /*size*/) {
+        Operands operands;
+        get(items[k], operands);
+        if (ours(items[k]) != expected(operands)) {
+          throw WrongResult(fmt::format("GMP disagrees about item {} of {}", items[k], count_));
+        }
+      });
+      return items.size();
     });
-    checked_count_ = count_;
-    checking_ += Clock::now() - start;
-    return items.size();
   }
 
   [[nodiscard]] const char* peer() const final { return "GMP"; }
@@ -196,10 +192,8 @@ class ModularWorkload : public Workload {
 
   std::size_t first_batch_;
   std::size_t count_ = 0;
-  std::size_t checked_count_ = 0;
   std::size_t samples_ = 0;
-  Clock::time_point made_ = Clock::now();
-  Seconds checking_{0};
+  CheckBudget budget_;
 };
 
 class Products final : public ModularWorkload {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "bench/measure.hpp"
-#include "bench/openssl_rsa.hpp"
+#include "bench/openssl.hpp"
 
 namespace residua::cli {
 
@@ -17,7 +17,6 @@ enum class Calls : std::uint8_t { batched, single };
 std::unique_ptr<Workload> signing_workload(const Engine& engine, std::vector<KeyPair> keys,
                                            Calls calls);
 
-// One signature in a hundred is corrupted, and exactly those must fail.
 std::unique_ptr<Workload> verifying_workload(const Engine& engine, KeyPair key);
 
 std::unique_ptr<Workload> keygen_workload(const Engine& engine, unsigned bits);

@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "bench/openssl_rsa.hpp"
+#include "bench/openssl.hpp"
 #include "bench/rsa_workloads.hpp"
 #include "bench/table.hpp"
 #include "commands/commands.hpp"
@@ -21,7 +21,7 @@ void show_one_signature(const Engine& engine, const KeyPair& key) {
   std::vector<Status> verdicts;
   rsa::verify(engine, key.ours.public_key(), messages, first_signature, verdicts);
   if (verdicts[0] != Status::ok || verdicts[1] == Status::ok ||
-      !openssl_accepts(key, as_bytes(messages[0]), signatures[0])) {
+      !openssl_accepts(key.theirs, as_bytes(messages[0]), signatures[0])) {
     throw WrongResult("the sample signature did not verify as it should");
   }
   print(
