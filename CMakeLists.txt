@@ -25,7 +25,7 @@ if(RESIDUA_CUDA)
   target_link_libraries(residua PRIVATE CUDA::cudart_static)
 endif()
 
-foreach(part support hash tables backend engine modular keyfile rsa ec expression ecm libecm factor)
+foreach(part support hash tables backend engine modular keyfile rsa ec keys expression ecm libecm factor)
   add_subdirectory(src/${part})
 endforeach()
 include(cmake/shared_library.cmake)

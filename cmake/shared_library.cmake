@@ -5,6 +5,7 @@
 set(public_names
   Cluster Engine Factorizer Hasher Numbers Results
   describe digest_size factor hash_name hash_named name_of version
+  load_private_key load_public_key parse_private_key parse_public_key
   ec::PrivateKey ec::PublicKey ec::can_derive ec::can_sign ec::curve_name ec::curve_named
   ec::curve_size ec::derive ec::generate ec::sign ec::signature_hash ec::sm2_identity_hash ec::verify
   kernel::prepare_for_gpu kernel::prepare_for_host
