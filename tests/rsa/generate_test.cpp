@@ -4,8 +4,9 @@
 #include "rsa/fixture.hpp"
 #include "rsa/key_der.hpp"
 #include "rsa/key_derivation.hpp"
-#include "rsa/key_files.hpp"
 #include "rsa/key_writer.hpp"
+#include "rsa/openssl_peer.hpp"
+#include "support/key_files.hpp"
 #include "support/mpz_words.hpp"
 
 namespace residua::test {

@@ -8,7 +8,7 @@
 #include <string>
 
 #include "rsa/fixture.hpp"
-#include "rsa/key_files.hpp"
+#include "support/key_files.hpp"
 
 namespace residua::test {
 namespace {

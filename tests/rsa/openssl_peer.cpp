@@ -6,8 +6,6 @@
 
 #include <string>
 
-#include "keyfile/der.hpp"
-
 namespace residua::test {
 namespace {
 
@@ -68,23 +66,6 @@ ByteString digest_for(Bytes message, const rsa::SignatureOptions& options) {
 }
 
 }  // namespace
-
-EvpKey evp_key(Bytes private_der) {
-  EvpKey key = keyfile::decode<d2i_AutoPrivateKey, EVP_PKEY_free>(private_der);
-  require_libcrypto(key != nullptr, "read a test's key");
-  return key;
-}
-
-const EVP_MD* evp_hash(Hash hash) {
-  return EVP_get_digestbyname(std::string(hash_name(hash)).c_str());
-}
-
-ByteString openssl_digest(Hash hash, Bytes message) {
-  ByteString digest(static_cast<std::size_t>(EVP_MD_get_size(evp_hash(hash))));
-  require(
-      EVP_Digest(message.data(), message.size(), digest.data(), nullptr, evp_hash(hash), nullptr));
-  return digest;
-}
 
 ByteString OpensslPeer::sign(Bytes message, const rsa::SignatureOptions& options) const {
   return transform<EVP_PKEY_sign>(start(key_.get(), EVP_PKEY_sign_init, options),

@@ -6,16 +6,10 @@
 #include <optional>
 
 #include "residua/rsa.hpp"
-#include "support/libcrypto.hpp"
+#include "support/openssl.hpp"
 #include "support/rsa_keys.hpp"
 
 namespace residua::test {
-
-using EvpKey = Owned<EVP_PKEY, EVP_PKEY_free>;
-
-EvpKey evp_key(Bytes private_der);
-const EVP_MD* evp_hash(Hash hash);
-ByteString openssl_digest(Hash hash, Bytes message);
 
 // Unset options have Residua's defaults for an ordinary key.
 class OpensslPeer {

@@ -2,7 +2,8 @@
 #include <set>
 
 #include "rsa/fixture.hpp"
-#include "rsa/key_files.hpp"
+#include "rsa/openssl_peer.hpp"
+#include "support/key_files.hpp"
 
 namespace residua::test {
 namespace {

@@ -1,21 +1,10 @@
 // What the tests of published vectors share.
 #pragma once
 
-#include <cctype>
-#include <optional>
-#include <string>
-
 #include "rsa/fixture.hpp"
 #include "support/vectors.hpp"
 
 namespace residua::test {
-
-// Reads "SHA-256" and "SHA256" too.
-inline std::optional<Hash> hash_spelled(std::string name) {
-  std::erase(name, '-');
-  for (char& letter : name) letter = static_cast<char>(std::tolower(letter));
-  return hash_named(name);
-}
 
 class VectorsTest : public RsaTest {
  protected:

@@ -1,8 +1,6 @@
 // Botan's vectors, RFC 9474's, and published key files. A case applies if its key has a supported
 // size and its hashes are supported; each test counts those, so that none is dropped unnoticed.
-#include <fstream>
 #include <iterator>
-#include <sstream>
 
 #include "hash/digest.hpp"
 #include "rsa/padding/encryption.hpp"
@@ -151,34 +149,24 @@ TEST_P(Vectors, BlindSignatures) {
 }
 
 TEST_P(Vectors, KeyFilesWorkOrAreRefusedForTheRightReason) {
-  std::ifstream index(vectors_directory() / "keys/index.tsv");
-  index.ignore(1000, '\n');
-  for (std::string line; std::getline(index, line);) {
-    SCOPED_TRACE(line);
-    std::istringstream row(line);
-    std::array<std::string, 5> fields;
-    for (std::string& field : fields) std::getline(row, field, '\t');
-    const auto [name, password, type, bits, is_private] = fields;
-    const auto path = vectors_directory() / "keys" / name;
-    const rsa::LoadOptions options{[&fields] { return fields[1]; }, std::nullopt};
-    const auto load = [&] { return rsa::PublicKey::load(path, options); };
-
-    const auto length = std::stoul(bits);
-    if (name.starts_with("openssh")) {
+  for (const KeyFileRow& row : read_key_index()) {
+    SCOPED_TRACE(row.path);
+    const auto load = [&] { return rsa::PublicKey::load(row.path, row.options()); };
+    const std::string type = row.type.substr(0, row.type.find(':'));
+    if (row.path.filename().string().starts_with("openssh")) {
       EXPECT_TRUE(refused(load, ErrorCode::unsupported_key, "ssh-keygen"));
-    } else if (name.ends_with("pkcs8v2.der")) {
-      EXPECT_THROW(load(), Error);  // Not RSA, and only some versions of libcrypto can tell.
     } else if (!type.starts_with("RSA")) {
-      EXPECT_TRUE(refused(load, ErrorCode::unsupported_key, type.substr(0, type.find(':')) + ","));
-    } else if (length < rsa::kMinKeyBits || length > rsa::kMaxKeyBits) {
-      EXPECT_TRUE(refused(load, ErrorCode::unsupported_key, bits + " bits"));
+      EXPECT_TRUE(refused(load, ErrorCode::unsupported_key, type + ","));
+    } else if (row.bits < rsa::kMinKeyBits || row.bits > rsa::kMaxKeyBits) {
+      EXPECT_TRUE(refused(load, ErrorCode::unsupported_key, std::to_string(row.bits) + " bits"));
     } else {
       const rsa::PublicKey key = load();
-      EXPECT_EQ(key.bits(), length);
+      EXPECT_EQ(key.bits(), row.bits);
       EXPECT_EQ(key.pss_only(), type == "RSA-PSS");
-      if (is_private != "yes" || !take_case()) continue;
+      if (!row.is_private || !take_case()) continue;
       const Batch messages = random.batch(2, 40);
-      const Batch signatures = sign(rsa::PrivateKey::load(path, options), messages).all_ok();
+      const Batch signatures =
+          sign(rsa::PrivateKey::load(row.path, row.options()), messages).all_ok();
       EXPECT_EQ(verify(key, messages, signatures), all(messages, Status::ok));
     }
   }

@@ -10,28 +10,8 @@
 namespace residua::test {
 namespace {
 
-ByteString der_element(std::uint8_t tag, const ByteString& contents) {
-  ByteString element = to_bytes(contents.size(), 1);
-  if (contents.size() >= 0x80) {
-    element.insert(element.begin(), static_cast<std::uint8_t>(0x80 | element.size()));
-  }
-  element.insert(element.begin(), tag);
-  element.insert(element.end(), contents.begin(), contents.end());
-  return element;
-}
-
 void append(ByteString& bytes, const ByteString& more) {
   bytes.insert(bytes.end(), more.begin(), more.end());
-}
-
-ByteString der_sequence(const std::vector<mpz_class>& integers, const ByteString& tail = {}) {
-  ByteString contents;
-  for (const mpz_class& integer : integers) {
-    const std::size_t size_with_sign = mpz_sizeinbase(integer.get_mpz_t(), 2) / 8 + 1;
-    append(contents, der_element(0x02, to_bytes(integer, size_with_sign)));
-  }
-  append(contents, tail);
-  return der_element(0x30, contents);
 }
 
 mpz_class inverse(const mpz_class& a, const mpz_class& modulus) {
@@ -66,6 +46,26 @@ ByteString to_bytes(const mpz_class& number, std::size_t size) {
     mpz_export(&bytes[bytes.size() - needed], nullptr, 1, 1, 0, 0, number.get_mpz_t());
   }
   return bytes;
+}
+
+ByteString der_element(std::uint8_t tag, const ByteString& contents) {
+  ByteString element = to_bytes(contents.size(), 1);
+  if (contents.size() >= 0x80) {
+    element.insert(element.begin(), static_cast<std::uint8_t>(0x80 | element.size()));
+  }
+  element.insert(element.begin(), tag);
+  element.insert(element.end(), contents.begin(), contents.end());
+  return element;
+}
+
+ByteString der_sequence(const std::vector<mpz_class>& integers, const ByteString& tail) {
+  ByteString contents;
+  for (const mpz_class& integer : integers) {
+    const std::size_t size_with_sign = mpz_sizeinbase(integer.get_mpz_t(), 2) / 8 + 1;
+    append(contents, der_element(0x02, to_bytes(integer, size_with_sign)));
+  }
+  append(contents, tail);
+  return der_element(0x30, contents);
 }
 
 RsaNumbers rsa_numbers(const std::vector<mpz_class>& primes, const mpz_class& e) {

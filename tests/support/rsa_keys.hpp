@@ -17,6 +17,10 @@ mpz_class from_bytes(Bytes big_endian);
 // With leading zeros up to `size`.
 ByteString to_bytes(const mpz_class& number, std::size_t size = 0);
 
+ByteString der_element(std::uint8_t tag, const ByteString& contents);
+// Of integers that are not negative, then `tail` as it is.
+ByteString der_sequence(const std::vector<mpz_class>& integers, const ByteString& tail = {});
+
 // The fields of PKCS#1's RSAPrivateKey. The lists run p, q, then any further primes.
 struct RsaNumbers {
   mpz_class n, e, d;

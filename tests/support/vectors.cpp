@@ -1,8 +1,11 @@
 #include "support/vectors.hpp"
 
+#include <array>
+#include <cctype>
 #include <cstdlib>
 #include <fstream>
 #include <map>
+#include <sstream>
 #include <stdexcept>
 
 namespace residua::test {
@@ -24,6 +27,12 @@ std::filesystem::path vectors_directory() {
 ByteString from_hex(std::string_view hex) {
   if (hex.empty()) return {};
   return to_bytes(mpz_class(std::string(hex), 16), (hex.size() + 1) / 2);
+}
+
+std::optional<Hash> hash_spelled(std::string name) {
+  std::erase(name, '-');
+  for (char& letter : name) letter = static_cast<char>(std::tolower(letter));
+  return hash_named(name);
 }
 
 std::vector<std::string> Record::all(std::string_view name) const {
@@ -91,6 +100,21 @@ std::vector<Record> read_inheriting_records(const std::string& relative_path,
     }
   }
   return completed;
+}
+
+std::vector<KeyFileRow> read_key_index() {
+  std::ifstream index(vectors_directory() / "keys/index.tsv");
+  index.ignore(1000, '\n');
+  std::vector<KeyFileRow> rows;
+  for (std::string line; std::getline(index, line);) {
+    std::istringstream row(line);
+    std::array<std::string, 5> fields;
+    for (std::string& field : fields) std::getline(row, field, '\t');
+    const auto& [name, password, type, bits, is_private] = fields;
+    rows.push_back({vectors_directory() / "keys" / name, password, type, std::stoul(bits),
+                    is_private == "yes"});
+  }
+  return rows;
 }
 
 }  // namespace residua::test

@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -44,6 +45,24 @@ std::vector<Record> read_records(const std::string& relative_path);
 std::vector<Record> read_inheriting_records(const std::string& relative_path,
                                             std::string_view marker);
 
+// A line of keys/index.tsv.
+struct KeyFileRow {
+  std::filesystem::path path;
+  std::string password;
+  std::string type;  // "RSA", "EC:prime256v1", "ED25519"
+  unsigned long bits;
+  bool is_private;
+
+  [[nodiscard]] LoadOptions options() const {
+    return {[this] { return password; }, std::nullopt};
+  }
+};
+
+std::vector<KeyFileRow> read_key_index();
+
 ByteString from_hex(std::string_view hex);
+
+// Reads "SHA-256" and "SHA256" too.
+std::optional<Hash> hash_spelled(std::string name);
 
 }  // namespace residua::test

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "rsa/openssl_peer.hpp"
+#include "support/openssl.hpp"
 
 namespace residua::test {
 
@@ -21,7 +21,9 @@ std::string public_key_file(const EvpKey& key, const char* format, const char* s
 std::string key_file_claiming_iterations(const EvpKey& key, long iterations);
 
 using Certificate = Owned<X509, X509_free>;
-Certificate certificate(const EvpKey& key, const std::string& subject, const std::string& issuer);
+// Signed by `signer`, or else by the key itself.
+Certificate certificate(const EvpKey& key, const std::string& subject, const std::string& issuer,
+                        EVP_PKEY* signer = nullptr);
 std::string certificate_file(const Certificate& certificate, const char* format);
 
 struct Pkcs12Recipe {

@@ -1,4 +1,4 @@
-#include "rsa/key_files.hpp"
+#include "support/key_files.hpp"
 
 #include <openssl/core_names.h>
 #include <openssl/encoder.h>
@@ -71,14 +71,15 @@ std::string key_file_claiming_iterations(const EvpKey& key, long iterations) {
   return written([&](BIO* sink) { return i2d_PKCS8_bio(sink, file.get()); });
 }
 
-Certificate certificate(const EvpKey& key, const std::string& subject, const std::string& issuer) {
+Certificate certificate(const EvpKey& key, const std::string& subject, const std::string& issuer,
+                        EVP_PKEY* signer) {
   Certificate result(X509_new());
   set_name(X509_get_subject_name(result.get()), subject);
   set_name(X509_get_issuer_name(result.get()), issuer);
   X509_gmtime_adj(X509_getm_notBefore(result.get()), 0);
   X509_gmtime_adj(X509_getm_notAfter(result.get()), 60);
   require(X509_set_pubkey(result.get(), key.get()) == 1 &&
-          X509_sign(result.get(), key.get(), EVP_sha256()) > 0);
+          X509_sign(result.get(), signer != nullptr ? signer : key.get(), EVP_sha256()) > 0);
   return result;
 }
 
