@@ -8,8 +8,8 @@ find_package(nanobind 3 CONFIG REQUIRED)
 set(package ${CMAKE_CURRENT_BINARY_DIR}/residua)
 
 nanobind_add_module(residua_python NB_SUPPRESS_WARNINGS PROTECT_STACK NOMINSIZE
-  core/calls.cpp core/containers.cpp core/factor.cpp core/ints.cpp core/modular.cpp core/module.cpp
-  core/operand.cpp core/residues.cpp core/rsa.cpp)
+  core/calls.cpp core/containers.cpp core/ec.cpp core/factor.cpp core/ints.cpp core/keys.cpp
+  core/modular.cpp core/module.cpp core/operand.cpp core/residues.cpp core/rsa.cpp core/strings.cpp)
 # nanobind's own sources are not written to this project's warnings.
 get_target_property(nanobind_library residua_python LINK_LIBRARIES)
 target_compile_options(${nanobind_library} PRIVATE -w)

@@ -1,6 +1,6 @@
 """Times the Python package, for comparison with the same rows of `residua bench`.
 
-PYTHONPATH=build/python python3 tools/python_benchmarks.py [--count N] [--device D]
+PYTHONPATH=build/python python3 tools/python_benchmarks.py [--count N] [--device D] [GROUP...]
 """
 
 import argparse
@@ -8,13 +8,18 @@ import random
 import sys
 import time
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import residua
+from numpy.typing import NDArray
+
+Strings = list[bytes] | NDArray[np.uint8]
 
 BITS = 2048
 RUNS = 3
+# A GPU does a million curve operations in some 20 ms, so their arrays are this much longer.
+CURVE_ARRAY_FACTOR = 16
 
 
 def measure(
@@ -75,9 +80,13 @@ def measure_arithmetic(count: int) -> None:
     )
 
 
-def measure_signing(count: int) -> None:
+def random_rows(count: int) -> NDArray[np.uint8]:
+    return np.random.default_rng().integers(2**64, size=(count, 4), dtype=np.uint64).view(np.uint8)
+
+
+def measure_rsa(count: int) -> None:
     key = residua.generate_key(BITS)
-    rows = np.random.default_rng().integers(256, size=(count, 32), dtype=np.uint8)
+    rows = random_rows(count)
     messages = list(map(bytes, rows))
     last = key.sign(messages[-1])
     measure("rsa2048-sign, array", count, lambda: key.sign(rows), lambda s: bytes(s[-1]) == last)
@@ -86,15 +95,63 @@ def measure_signing(count: int) -> None:
     measure("rsa2048-verify, array", count, lambda: key.verify(rows, signatures), all)
 
 
+def measure_curve_signing(
+    name: str, curve: str, messages: Strings, form: Literal["der", "raw"] = "der"
+) -> None:
+    key = residua.generate_key(curve=curve)
+    measure(
+        name,
+        len(messages),
+        lambda: key.sign(messages, format=form),
+        lambda signatures: key.verify(bytes(messages[-1]), bytes(signatures[-1]), format=form),
+    )
+
+
+def measure_derivation(name: str, peers: Strings) -> None:
+    key = residua.generate_key(curve="x25519")
+    last = key.derive(bytes(peers[-1]))
+    measure(name, len(peers), lambda: key.derive(peers), lambda s: bytes(s[-1]) == last)
+
+
+def measure_curves(count: int) -> None:
+    rows = random_rows(count * CURVE_ARRAY_FACTOR)
+    strings = list(map(bytes, rows[:count]))
+    for form, items in ("array", rows), ("list", strings):
+        measure_curve_signing(f"p256-sign, {form}", "p256", items)
+        measure_curve_signing(f"p256-sign, raw, {form}", "p256", items, "raw")
+        measure_curve_signing(f"ed25519-sign, {form}", "ed25519", items)
+        measure_derivation(f"x25519-derive, {form}", items)
+
+    # A point for each item. The array repeats the list's items.
+    keys = residua.Keys.generate(count, curve="p256")
+    signatures = keys.sign(rows[:count])
+    arrays = keys.public_bytes(array=True), rows[:count], signatures.rows
+    points, messages, der = (np.tile(array, (CURVE_ARRAY_FACTOR, 1)) for array in arrays)
+    measure(
+        "p256-verify, array",
+        len(messages),
+        lambda: residua.verify_points("p256", points, messages, residua.DerSignatures(der)),
+        np.all,
+    )
+    lists = keys.public_bytes(), strings, list(signatures)
+    measure("p256-verify, list", count, lambda: residua.verify_points("p256", *lists), all)
+
+
+GROUPS = {"arithmetic": measure_arithmetic, "rsa": measure_rsa, "curves": measure_curves}
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description="Times the Python package.")
     parser.add_argument("--count", type=int, default=1_000_000, help="items in a batch")
     parser.add_argument("--device", default="gpu", help="auto, cpu, gpu or gpu:N")
+    parser.add_argument("groups", nargs="*", metavar="GROUP", help=", ".join(GROUPS))
     arguments = parser.parse_args()
+    if unknown := set(arguments.groups) - set(GROUPS):
+        parser.error(f"unknown group {min(unknown)}: use {', '.join(GROUPS)}")
     residua.set_default_engine(residua.Engine(arguments.device))
     print(f"{'':28} {'first, s':>9} {'best, s':>9} {'per second':>14} {'us each':>10}")
-    measure_arithmetic(arguments.count)
-    measure_signing(arguments.count)
+    for group in arguments.groups or GROUPS:
+        GROUPS[group](arguments.count)
 
 
 if __name__ == "__main__":

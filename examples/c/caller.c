@@ -1,4 +1,5 @@
-// `caller KEY MESSAGE` prints some powers, the factors of a number, and the message's signature.
+// `caller KEY MESSAGE` prints some powers, the factors of a number, and the message's signature
+// by a key of any algorithm that signs.
 //
 //     cc caller.c $(pkg-config --cflags --libs residua) -o caller
 
@@ -59,7 +60,11 @@ static void print_signature(const residua_engine* engine, const char* path, cons
   residua_bytes signature;
   check(residua_key_load(&key, path, NULL));
   check(residua_results_new(&signatures));
-  check(residua_rsa_sign(engine, signatures, &key, 1, &messages, NULL));
+  if (strcmp(residua_key_algorithm(key), "rsa") == 0) {
+    check(residua_rsa_sign(engine, signatures, &key, 1, &messages, NULL));
+  } else {
+    check(residua_ec_sign(engine, signatures, &key, 1, &messages, NULL));
+  }
   check(residua_results_get(signatures, &signature, 0));
   printf("signature: ");
   for (size_t i = 0; i < signature.length; ++i) printf("%02x", ((const uint8_t*)signature.data)[i]);

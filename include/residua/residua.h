@@ -1,4 +1,4 @@
-// The C API: modular arithmetic, RSA and factoring, in batches. docs/c.md is its manual.
+// The C API: modular arithmetic, RSA, elliptic curves and factoring. docs/c.md is its manual.
 //
 // Arguments come in the order context, outputs, inputs, options. Null options, or zero in a field,
 // ask for the default. Set `size` to the sizeof the options, which gain fields only at their end.
@@ -245,9 +245,9 @@ size_t residua_results_count(const residua_results* results);
 residua_status residua_results_get(const residua_results* results, residua_bytes* value,
                                    size_t item);
 
-// RSA
+// Keys
 
-// A public key, with its private half or without.
+// A public key, RSA's or a curve's, with its private half or without.
 typedef struct residua_key residua_key;
 
 typedef struct residua_key_options {
@@ -262,10 +262,16 @@ residua_status residua_key_load(residua_key** key, const char* path,
 residua_status residua_key_parse(residua_key** key, const void* contents, size_t length,
                                  const residua_key_options* options);
 void residua_key_free(residua_key* key);
+// "rsa", or a curve as residua_curve_name() spells it. The string is never freed.
+const char* residua_key_algorithm(const residua_key* key);
+bool residua_key_is_private(const residua_key* key);
+// Of an RSA modulus, or 8 times residua_curve_size().
 size_t residua_key_bits(const residua_key* key);
 // Each gives one item: SubjectPublicKeyInfo, or PKCS#8 without encryption.
 residua_status residua_key_public_pem(const residua_key* key, residua_results* pem);
 residua_status residua_key_private_pem(const residua_key* key, residua_results* pem);
+
+// RSA
 
 typedef struct residua_generate_options {
   size_t size;
@@ -317,6 +323,70 @@ residua_status residua_rsa_decrypt(const residua_engine* engine, residua_results
                                    residua_key* const* keys, size_t key_count,
                                    const residua_items* ciphertexts,
                                    const residua_encryption_options* options);
+
+// Elliptic curves
+
+// From 0: "p256", "p384", "secp256k1", "sm2", "ed25519", "x25519" and "x448"; then null. Arguments
+// may be in either case, or be "P-256", "prime256v1", "secp256r1", "P-384" or "secp384r1".
+const char* residua_curve_name(size_t index);
+// The bytes in a private key or a shared secret; half of those in a raw signature. For a name that
+// is no curve's, these three give 0 and false.
+size_t residua_curve_size(const char* curve);
+bool residua_curve_can_sign(const char* curve);
+bool residua_curve_can_derive(const char* curve);
+
+// Fills `keys` with new ones, or with nulls if it fails.
+residua_status residua_ec_generate(const residua_engine* engine, residua_key** keys, size_t count,
+                                   const char* curve);
+// A point is a SEC 1 string on the first four curves, and a secret is big-endian there. On the
+// others, both are the strings of RFC 8032 and RFC 7748.
+residua_status residua_ec_public_key(residua_key** key, const char* curve, const void* point,
+                                     size_t length);
+residua_status residua_ec_private_key(residua_key** key, const char* curve, const void* secret,
+                                      size_t length);
+// The reverse, with an item for each key. Only SEC 1 has a compressed form that differs.
+residua_status residua_ec_public_bytes(residua_results* points, residua_key* const* keys,
+                                       size_t key_count, bool compressed);
+residua_status residua_ec_private_bytes(residua_results* secrets, residua_key* const* keys,
+                                        size_t key_count);
+
+typedef struct residua_ec_signature_options {
+  size_t size;
+  const char* hash;    // "sha384" for P-384, "sm3" for SM2, "sha512" for Ed25519, else "sha256"
+  const char* format;  // "der", or "raw" for r and s side by side; Ed25519 has one form
+  bool prehashed;
+  bool deterministic;                 // nonces by RFC 6979
+  const residua_bytes* sm2_identity;  // "1234567812345678"
+} residua_ec_signature_options;
+
+// These take one key for the whole batch, or one for each item, on any of the curves. They verify
+// and report as residua_rsa_verify() does.
+
+residua_status residua_ec_sign(const residua_engine* engine, residua_results* signatures,
+                               residua_key* const* keys, size_t key_count,
+                               const residua_items* messages,
+                               const residua_ec_signature_options* options);
+residua_status residua_ec_verify(const residua_engine* engine, residua_status* verdicts,
+                                 residua_key* const* keys, size_t key_count,
+                                 const residua_items* messages, const residua_items* signatures,
+                                 const residua_ec_signature_options* options);
+// With a point for each item. One that is not valid fails its item with RESIDUA_BAD_POINT.
+residua_status residua_ec_verify_points(const residua_engine* engine, residua_status* verdicts,
+                                        const char* curve, const residua_items* points,
+                                        const residua_items* messages,
+                                        const residua_items* signatures,
+                                        const residua_ec_signature_options* options);
+// The secrets shared with the peers' points. They are not uniform: pass them through a KDF.
+residua_status residua_ec_derive(const residua_engine* engine, residua_results* secrets,
+                                 residua_key* const* keys, size_t key_count,
+                                 const residua_items* peers);
+
+// For making `prehashed` digests: the hash's name, which is never freed, and the 32 bytes that SM2
+// hashes before the message.
+residua_status residua_ec_signature_hash(const char** hash, const char* curve,
+                                         const residua_ec_signature_options* options);
+residua_status residua_ec_sm2_identity_hash(const residua_key* key, uint8_t* digest,
+                                            const residua_ec_signature_options* options);
 
 // Factoring
 

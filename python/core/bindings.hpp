@@ -7,7 +7,9 @@ namespace residua::python {
 
 void bind_modular(nanobind::module_& core);
 void bind_residues(nanobind::module_& core);
+void bind_keys(nanobind::module_& core);
 void bind_rsa(nanobind::module_& core);
+void bind_ec(nanobind::module_& core);
 void bind_factor(nanobind::module_& core);
 
 }  // namespace residua::python

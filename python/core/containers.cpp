@@ -13,6 +13,11 @@ constexpr std::size_t kRowGrain = 4096;
 
 }  // namespace
 
+void share_rows(const Engine& engine, std::size_t count,
+                const std::function<void(std::size_t first, std::size_t count)>& body) {
+  engine.runtime().pool().for_each(count, kRowGrain, body);
+}
+
 Table::Table(nb::handle array, int flags) {
   if (PyObject_GetBuffer(array.ptr(), &buffer_, flags | PyBUF_C_CONTIGUOUS) != 0) {
     throw nb::python_error();
@@ -65,7 +70,7 @@ void Output::deliver(Slice slice, const std::function<Item(std::size_t)>& item) 
                 std::byte{});
     }
   };
-  run_here([&] { engine_.runtime().pool().for_each(slice.count, kRowGrain, copy_rows); });
+  run_here([&] { share_rows(engine_, slice.count, copy_rows); });
 }
 
 }  // namespace residua::python

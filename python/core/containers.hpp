@@ -12,6 +12,10 @@
 
 namespace residua::python {
 
+// Shares light work on `count` rows among the engine's threads. Call it without the GIL.
+void share_rows(const Engine& engine, std::size_t count,
+                const std::function<void(std::size_t first, std::size_t count)>& body);
+
 // A contiguous array of two dimensions, held for as long as this lasts.
 class Table {
  public:

@@ -72,7 +72,9 @@ void bind(nb::module_& core) {
 
   bind_modular(core);
   bind_residues(core);
+  bind_keys(core);
   bind_rsa(core);
+  bind_ec(core);
   bind_factor(core);
 }
 

@@ -11,6 +11,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, SupportsIndex, TypeAlias
 
 from . import _core
+from ._der import DerSignatures
 from ._errors import ArgumentError
 
 if TYPE_CHECKING:
@@ -40,6 +41,14 @@ def path_bytes(path: Path) -> bytes:
     if b"\0" in encoded:
         raise ArgumentError("a path cannot hold a null character")
     return encoded
+
+
+def curve_name(curve: object) -> str:
+    if not isinstance(curve, str):
+        raise TypeError(f'a curve is a name, such as "p256", not {type(curve).__name__}')
+    if "\0" in curve:
+        raise ArgumentError("a curve's name cannot hold a null character")
+    return curve
 
 
 def is_on_gpu(value: Any) -> bool:
@@ -111,10 +120,12 @@ def strings(value: Any) -> _core._Strings:
     """Byte strings, as a list or an array of rows. One alone is a list of one."""
     if isinstance(value, Buffer):
         return [value]
+    if isinstance(value, DerSignatures):
+        return (value.rows,)
     if _is_array(value) and (array := _host_array(value)).dtype.kind != "O":
         if array.ndim != 2 or array.dtype != "uint8":
             found = f"{array.dtype} shaped {array.shape}"
-            raise TypeError(f"an array of messages is uint8, shaped (items, bytes), not {found}")
+            raise TypeError(f"an array of bytes is uint8, shaped (items, bytes), not {found}")
         return array if array.flags.c_contiguous else array.copy()
     return as_list(value, "bytes, a sequence of them or an array of rows")
 

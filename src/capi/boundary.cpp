@@ -14,13 +14,12 @@ constexpr std::size_t kMaxOptionsBytes = 1024;
 // Of a fixed size, so that a failure to allocate can be reported too.
 thread_local std::array<char, 1024> last_error;
 
-constexpr residua_status status_of(Status status) { return static_cast<residua_status>(status); }
 constexpr residua_status status_of(ErrorCode code) {
   return RESIDUA_INVALID_ARGUMENT + static_cast<residua_status>(code);
 }
 
 // The C values are fixed, so the C++ enumerations may grow only at their ends.
-static_assert(status_of(Status::malformed_signature) == RESIDUA_MALFORMED_SIGNATURE);
+static_assert(item_status(Status::malformed_signature) == RESIDUA_MALFORMED_SIGNATURE);
 static_assert(status_of(ErrorCode::device_failed) == RESIDUA_DEVICE_FAILED);
 
 }  // namespace
@@ -47,7 +46,7 @@ residua_status report_exception() noexcept {
 }
 
 residua_status report_item(Status status) noexcept {
-  return status == Status::ok ? RESIDUA_OK : report(status_of(status), describe(status));
+  return status == Status::ok ? RESIDUA_OK : report(item_status(status), describe(status));
 }
 
 residua_status report_failure(std::size_t item, std::string_view cause) {

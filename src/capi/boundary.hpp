@@ -20,6 +20,8 @@ struct residua_stop : std::stop_source {};
 
 namespace residua::capi {
 
+constexpr residua_status item_status(Status status) { return static_cast<residua_status>(status); }
+
 // Each keeps a message for residua_last_error().
 residua_status report(residua_status status, std::string_view message) noexcept;
 residua_status report_exception() noexcept;
@@ -103,6 +105,7 @@ residua_status fill(Output* output, Call call) noexcept {
       results.reset(0, 0);
       throw;
     }
+    if (results.failures() == 0) return residua_status{RESIDUA_OK};
     return summarize(results.size(), [&](std::size_t i) { return results.status(i); });
   });
 }

@@ -7,8 +7,8 @@
 #include <thread>
 #include <vector>
 
+#include "residua/keys.hpp"
 #include "residua/residua.h"
-#include "residua/rsa.hpp"
 
 namespace {
 
@@ -82,6 +82,11 @@ class CApi : public testing::Test {
   [[nodiscard]] Owned<residua_key> generate() const {
     return own(residua_key_free,
                [&](auto made) { return residua_rsa_generate(engine, made, 1, nullptr); });
+  }
+
+  [[nodiscard]] Owned<residua_key> generate(const char* curve) const {
+    return own(residua_key_free,
+               [&](auto made) { return residua_ec_generate(engine, made, 1, curve); });
   }
 
   Owned<residua_engine> engine_ =
@@ -318,6 +323,135 @@ TEST_F(CApi, EncryptsWithAPublicKey) {
             RESIDUA_PRIVATE_KEY_REQUIRED);
 }
 
+TEST_F(CApi, MovesKeysOfEachCurveThroughBytesAndFiles) {
+  std::string abilities;
+  for (std::size_t i = 0; const char* curve = residua_curve_name(i); ++i) {
+    abilities += curve + std::string(residua_curve_can_sign(curve) ? " signs" : "") +
+                 (residua_curve_can_derive(curve) ? " derives," : ",");
+    const auto made = generate(curve);
+    residua_key* const key = made.get();
+    ASSERT_EQ(residua_ec_private_bytes(results, &key, 1), RESIDUA_OK);
+    const std::string secret = strings()[0];
+    EXPECT_EQ(secret.size(), residua_curve_size(curve));
+    ASSERT_EQ(residua_ec_public_bytes(results, &key, 1, true), RESIDUA_OK);
+    const std::string point = strings()[0];
+    EXPECT_EQ(point.size(), secret.size() + (i < 4 ? 1 : 0));
+    ASSERT_EQ(residua_key_private_pem(key, results), RESIDUA_OK);
+    const std::string pem = strings()[0];
+
+    const std::array copies{
+        own(residua_key_free,
+            [&](auto copy) {
+              return residua_ec_public_key(copy, curve, point.data(), point.size());
+            }),
+        own(residua_key_free,
+            [&](auto copy) {
+              return residua_ec_private_key(copy, curve, secret.data(), secret.size());
+            }),
+        own(residua_key_free,
+            [&](auto copy) { return residua_key_parse(copy, pem.data(), pem.size(), nullptr); })};
+    for (const auto& copy : copies) {
+      EXPECT_STREQ(residua_key_algorithm(copy.get()), curve);
+      EXPECT_EQ(residua_key_bits(copy.get()), 8 * secret.size());
+      EXPECT_EQ(residua_key_is_private(copy.get()), copy != copies[0]);
+      ASSERT_EQ(residua_key_public_pem(copy.get(), results), RESIDUA_OK);
+      EXPECT_EQ(strings()[0], residua::ec::PublicKey::parse(residua::as_bytes(pem)).pem());
+    }
+  }
+  EXPECT_EQ(abilities,
+            "p256 signs derives,p384 signs derives,secp256k1 signs derives,sm2 signs,ed25519 signs,"
+            "x25519 derives,x448 derives,");
+  EXPECT_EQ(residua_curve_size("p521"), 0);
+  EXPECT_FALSE(residua_curve_can_sign(nullptr));
+}
+
+TEST_F(CApi, SignsOnCurvesAsTheCppApiDoes) {
+  namespace ec = residua::ec;
+  const std::array made{generate("sm2"), generate("sm2")};
+  const std::array keys{made[0].get(), made[1].get()};
+  ASSERT_EQ(residua_ec_private_bytes(results, keys.data(), 2), RESIDUA_OK);
+  std::vector<ec::PrivateKey> same_keys;
+  for (const std::string& secret : strings()) {
+    same_keys.push_back(ec::PrivateKey::from_bytes(ec::Curve::sm2, residua::as_bytes(secret)));
+  }
+
+  const Batch messages({"first", ""});
+  const residua_bytes identity{"alice", 5};
+  const residua_ec_signature_options options{sizeof options, "sm3", "raw", false, true, &identity};
+  const ec::SignatureOptions same_options{{}, false, true, ec::SignatureFormat::raw, "alice"};
+  ASSERT_EQ(residua_ec_sign(engine, results, keys.data(), 2, messages, &options), RESIDUA_OK);
+  const Batch signatures(strings());
+  residua::Results expected;
+  ec::sign(residua::Engine(), same_keys, messages.strings, expected, same_options);
+  for (const std::size_t i : {0, 1}) {
+    EXPECT_EQ(signatures.strings[i], std::string(expected[i].begin(), expected[i].end()));
+  }
+  std::array<std::uint8_t, 32> digest{};
+  ASSERT_EQ(residua_ec_sm2_identity_hash(keys[0], digest.data(), &options), RESIDUA_OK);
+  EXPECT_EQ(digest, ec::sm2_identity_hash(same_keys[0].public_key(), same_options));
+  const char* hash = nullptr;
+  ASSERT_EQ(residua_ec_signature_hash(&hash, "P-384", nullptr), RESIDUA_OK);
+  EXPECT_STREQ(hash, "sha384");
+
+  using Verdicts = std::array<residua_status, 2>;
+  Verdicts verdicts{};
+  const auto verify = [&](std::size_t key_count, const residua_ec_signature_options* chosen) {
+    return residua_ec_verify(engine, verdicts.data(), keys.data(), key_count, messages, signatures,
+                             chosen);
+  };
+  EXPECT_EQ(verify(2, &options), RESIDUA_OK);
+  EXPECT_EQ(verify(0, &options), RESIDUA_INVALID_ARGUMENT);
+  EXPECT_EQ(verdicts, (Verdicts{RESIDUA_BAD_SIGNATURE, RESIDUA_BAD_SIGNATURE}));
+  expect_failure(verify(1, &options), RESIDUA_ITEMS_FAILED, "item 1");
+  EXPECT_EQ(verdicts, (Verdicts{RESIDUA_OK, RESIDUA_BAD_SIGNATURE}));
+  EXPECT_EQ(verify(2, nullptr), RESIDUA_ITEMS_FAILED);
+  EXPECT_EQ(verdicts[0], RESIDUA_MALFORMED_SIGNATURE);
+
+  ASSERT_EQ(residua_ec_public_bytes(results, keys.data(), 2, false), RESIDUA_OK);
+  std::string joined = strings()[0] + strings()[1];
+  joined[1] ^= 1;
+  const residua_items points{.count = 2, .data = joined.data(), .length = 65};
+  EXPECT_EQ(residua_ec_verify_points(engine, verdicts.data(), "sm2", &points, messages, signatures,
+                                     &options),
+            RESIDUA_ITEMS_FAILED);
+  EXPECT_EQ(verdicts, (Verdicts{RESIDUA_BAD_POINT, RESIDUA_OK}));
+}
+
+TEST_F(CApi, Derives) {
+  const std::array made{generate("x25519"), generate("x25519")};
+  const std::array keys{made[0].get(), made[1].get()};
+  ASSERT_EQ(residua_ec_public_bytes(results, keys.data(), 2, false), RESIDUA_OK);
+  const Strings points = strings();
+  ASSERT_EQ(residua_ec_derive(engine, results, keys.data(), 2, Batch({points[1], points[0]})),
+            RESIDUA_OK);
+  const std::string secret = strings()[0];
+  EXPECT_EQ(secret.size(), 32);
+  EXPECT_EQ(strings()[1], secret);
+
+  const Batch peers({std::string(32, '\0'), points[1]});
+  EXPECT_EQ(residua_ec_derive(engine, results, keys.data(), 1, peers), RESIDUA_ITEMS_FAILED);
+  EXPECT_EQ(strings(), (Strings{"", secret}));
+  residua_bytes first;
+  EXPECT_EQ(residua_results_get(results, &first, 0), RESIDUA_SMALL_ORDER);
+}
+
+TEST_F(CApi, RefusesKeysOfTheOtherFamily) {
+  const std::array made{generate(), generate("p256")};
+  residua_key* const rsa = made[0].get();
+  residua_key* key = made[1].get();
+  EXPECT_STREQ(residua_key_algorithm(rsa), "rsa");
+  const Batch messages({""});
+  expect_failure(residua_rsa_sign(engine, results, &key, 1, messages, nullptr),
+                 RESIDUA_INVALID_ARGUMENT, "needs an RSA key, but got one on p256");
+  expect_failure(residua_ec_sign(engine, results, &rsa, 1, messages, nullptr),
+                 RESIDUA_INVALID_ARGUMENT, "but got an RSA key");
+  expect_failure(residua_ec_generate(engine, &key, 1, "p521"), RESIDUA_INVALID_ARGUMENT,
+                 "unknown curve \"p521\"");
+  EXPECT_EQ(key, nullptr);
+  expect_failure(residua_ec_public_key(&key, nullptr, "", 0), RESIDUA_INVALID_ARGUMENT,
+                 "null pointer for the curve");
+}
+
 TEST_F(CApi, Factors) {
   const auto factors = own(residua_factors_free, residua_factors_new);
   const std::array texts{"360", "2^", "3*(2^521-1)*(2^607-1)"};
@@ -336,6 +470,25 @@ TEST_F(CApi, Factors) {
   ASSERT_EQ(count, 2);
   EXPECT_TRUE(divisors[0].is_prime);
   EXPECT_FALSE(divisors[1].is_prime);
+}
+
+TEST(SharedLibrary, WritesResultsIntoTheCallersMemory) {
+  namespace ec = residua::ec;
+  const residua::Engine engine;
+  const ec::PrivateKey key = ec::generate(engine, ec::Curve::ed25519, 1)[0];
+  const Strings messages{"first", "second"};
+  std::array<std::uint8_t, 128> memory{};
+  {
+    residua::Results signatures;
+    ec::sign(engine, key, messages, signatures);
+    signatures.write_to(memory);
+    EXPECT_EQ(signatures.size(), 0);
+    EXPECT_THROW(ec::sign(engine, key, Strings(3), signatures), residua::Error);
+    ec::sign(engine, key, messages, signatures);
+  }
+  std::vector<residua::Status> verdicts;
+  ec::verify(engine, key.public_key(), messages, {memory.data(), 2, 64}, verdicts);
+  EXPECT_EQ(verdicts, std::vector(2, residua::Status::ok));
 }
 
 TEST(SharedLibrary, ThrowsErrorsThatCallersCatch) {

@@ -38,13 +38,22 @@ flags+=("-Wl,-rpath,$libraries")
 cc -std=c99 -pedantic -Wall -Wextra -Werror "$checkout/examples/c/caller.c" "${flags[@]}" \
   -o c/with-pkg-config
 
-for program in cpp/consumer cpp/with-pkg-config; do
-  "$program" key.pem hello | cmp - expected
-done
-for program in c/caller c/with-pkg-config; do
-  "$program" key.pem hello | diff - <(
-    echo "powers: 50199 486750 730930"
-    echo "factors: 59649589127497217^1 5704689200685129054721^1"
-    echo "signature: $(od -An -v -tx1 expected | tr -d ' \n')"
-  )
-done
+check_callers() {
+  local key=$1 signature=$2 program
+  for program in cpp/consumer cpp/with-pkg-config; do
+    "$program" "$key" hello | cmp - "$signature"
+  done
+  for program in c/caller c/with-pkg-config; do
+    "$program" "$key" hello | diff - <(
+      echo "powers: 50199 486750 730930"
+      echo "factors: 59649589127497217^1 5704689200685129054721^1"
+      echo "signature: $(od -An -v -tx1 "$signature" | tr -d ' \n')"
+    )
+  done
+}
+
+check_callers key.pem expected
+openssl genpkey -algorithm ED25519 -out ed25519.pem
+printf hello >message
+openssl pkeyutl -sign -inkey ed25519.pem -rawin -in message -out ed25519.sig
+check_callers ed25519.pem ed25519.sig

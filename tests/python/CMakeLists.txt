@@ -1,4 +1,4 @@
-foreach(module modular arrays rsa factor process gpu example)
+foreach(module modular arrays rsa curves factor process gpu example)
   set(name python_${module})
   if(NOT RESIDUA_PYTHON OR RESIDUA_SANITIZE)
     residua_skip_test(${name} "needs -DRESIDUA_PYTHON=ON, without the sanitizers")

@@ -96,6 +96,7 @@ class Arrays(PackageTest):
         self.assertEqual((signatures.dtype, signatures.shape), ("uint8", (6, 128)))
         self.assertEqual(list(map(bytes, signatures)), key.sign(messages))
         self.assertEqual(key.verify(messages, list(signatures)), [True] * 6)
+        self.assertEqual(key.verify(rows, signatures), [True] * 6)
         self.assertEqual(key.decrypt(key.encrypt(rows)), messages)
         for array in (self.words, rows[0], self.np.array(messages), list(rows[0])):
             self.assertRaises(TypeError, key.sign, array)

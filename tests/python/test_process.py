@@ -18,12 +18,15 @@ engine = residua.Engine("cpu", threads=2)
 residua.set_default_engine(engine)
 n = 2**4423 - 1
 key = residua.load_key("key.pem")
+x448 = residua.generate_key(curve="x448")
 long_calls = {
     "powmod": lambda: residua.powmod(range(10**6), n - 2, n),
     "power": lambda: (residua.Residues(range(10**5), n) ** n**4).tolist(),
     "isprime": lambda: residua.isprime([n] * 10**6),
     "sign": lambda: key.sign([b""] * 10**7),
     "keys": lambda: residua.generate_keys(10**4, 4096),
+    "derive": lambda: x448.derive([x448.public_bytes()] * 10**7),
+    "curve keys": lambda: residua.Keys.generate(10**7, curve="p384"),
     "factor": lambda: residua.factor((2**521 - 1) * (2**607 - 1)),
 }
 def wait_for_work():
@@ -71,7 +74,7 @@ class Process(PackageTest):
                 except KeyboardInterrupt:
                     print(name, residua.powmod(2, 5, 7))
         """)
-        names = ["powmod", "power", "isprime", "sign", "keys", "factor"]
+        names = ["powmod", "power", "isprime", "sign", "keys", "derive", "curve keys", "factor"]
         self.assertEqual(output.splitlines(), [f"{name} 4" for name in names])
 
     def test_a_handler_that_returns_leaves_the_call_running(self):
@@ -108,6 +111,8 @@ class Process(PackageTest):
     def test_numpy_is_not_imported_unless_needed(self):
         output = self.script("""
             key.sign((b"a",)), residua.factor([6]), (residua.Residues((1, 2), 7) + 1).tolist()
+            keys = residua.Keys.generate(1, curve="p256")
+            keys.verify([b""], keys.sign([b""])), keys.derive(keys.public_bytes())
             residua.isprime(range(3)), residua.randmod(7, 2), residua.powmod((2,), 3, 5)
             class Mpz:  # as gmpy2's, which can also become an array
                 __index__, __array__ = lambda self: 5, None

@@ -4,11 +4,12 @@
 #include <cstdint>
 #include <cstdio>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include <residua/factor.hpp>
+#include <residua/keys.hpp>
 #include <residua/residues.hpp>
-#include <residua/rsa.hpp>
 
 int main(int argc, char** argv) {
   if (argc != 3) return 2;
@@ -22,10 +23,14 @@ int main(int argc, char** argv) {
   (twenty * twenty).read(square);
   if (square[0].words[0] != 97) return 1;
 
-  const auto key = residua::rsa::PrivateKey::load(argv[1]);
+  const residua::AnyPrivateKey key = residua::load_private_key(argv[1]);
   const std::vector<std::string> messages{argv[2]};
   residua::Results signatures;
-  residua::rsa::sign(engine, key, messages, signatures);
+  if (const auto* rsa = std::get_if<residua::rsa::PrivateKey>(&key)) {
+    residua::rsa::sign(engine, *rsa, messages, signatures);
+  } else if (const auto* ec = std::get_if<residua::ec::PrivateKey>(&key)) {
+    residua::ec::sign(engine, *ec, messages, signatures);
+  }
   const residua::Bytes signature = signatures[0];
   return std::fwrite(signature.data(), 1, signature.size(), stdout) == signature.size() ? 0 : 1;
 }

@@ -1,10 +1,11 @@
-// RSA's options from their names, as C and Python give them. A null name asks for the default.
+// Curves and options from their names, as C and Python give them. A null name asks for the default.
 #pragma once
 
 #include <optional>
 #include <string>
 #include <string_view>
 
+#include "residua/ec.hpp"
 #include "residua/rsa.hpp"
 
 namespace residua::capi {
@@ -50,6 +51,28 @@ inline rsa::EncryptionOptions encryption_options(const char* padding, const char
   options.hash = optional_hash(hash).value_or(options.hash);
   options.mgf1_hash = optional_hash(mgf1_hash);
   options.label.assign(label.begin(), label.end());
+  return options;
+}
+
+inline ec::Curve curve_from(const char* name) {
+  if (const std::optional<ec::Curve> curve = ec::curve_named(name)) return *curve;
+  refuse_name("curve", name, "p256, p384, secp256k1, sm2, ed25519, x25519 or x448");
+}
+
+inline ec::SignatureFormat signature_format(const char* name) {
+  if (name == std::string_view("der")) return ec::SignatureFormat::der;
+  if (name == std::string_view("raw")) return ec::SignatureFormat::raw;
+  refuse_name("signature format", name, "der or raw");
+}
+
+inline ec::SignatureOptions curve_options(const char* hash, const char* format, bool prehashed,
+                                          bool deterministic, std::optional<Bytes> sm2_identity) {
+  ec::SignatureOptions options;
+  options.hash = optional_hash(hash);
+  if (format != nullptr) options.format = signature_format(format);
+  options.prehashed = prehashed;
+  options.deterministic = deterministic;
+  if (sm2_identity) options.sm2_identity.emplace(sm2_identity->begin(), sm2_identity->end());
   return options;
 }
 
