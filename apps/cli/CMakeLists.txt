@@ -33,19 +33,20 @@ set(cold_sources
   commands/bench.cpp
   commands/decrypt.cpp
   commands/demo.cpp
+  commands/derive.cpp
   commands/ecm.cpp
   commands/encrypt.cpp
   commands/factor.cpp
   commands/info.cpp
   commands/isprime.cpp
-  commands/keygen.cpp
   commands/mod.cpp
   commands/pubkey.cpp
   commands/sign.cpp
   options/arguments.cpp
   options/common.cpp
   options/jose.cpp
-  options/key_options.cpp)
+  options/key_options.cpp
+  options/signature.cpp)
 set_source_files_properties(${cold_sources} PROPERTIES COMPILE_OPTIONS -Og)
 
 add_executable(residua_cli
@@ -54,6 +55,7 @@ add_executable(residua_cli
   bench/modular_workloads.cpp
   bench/signature_workloads.cpp
   commands/jwt.cpp
+  commands/keygen.cpp
   commands/verify.cpp
   factor/number_reader.cpp
   factor/printer.cpp

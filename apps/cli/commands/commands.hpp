@@ -15,6 +15,7 @@ std::unique_ptr<Command> make_keygen();
 std::unique_ptr<Command> make_factor();
 std::unique_ptr<Command> make_encrypt();
 std::unique_ptr<Command> make_decrypt();
+std::unique_ptr<Command> make_derive();
 std::unique_ptr<Command> make_mod();
 std::unique_ptr<Command> make_isprime();
 std::unique_ptr<Command> make_info();

@@ -17,7 +17,10 @@ class Decrypt final : public Command {
 
   ExitStatus run() override {
     const Engine engine(common_.engine);
-    const rsa::PrivateKey key = common_.key.private_key();
+    const AnyPrivateKey any = common_.key.private_key();
+    const std::string_view type = key_type(public_part(any));
+    if (type != kRsaType) refuse_key_type("decrypt", kRsaType, type);
+    const auto& key = std::get<rsa::PrivateKey>(any);
     const Format out = out_.value_or(Format::base64);
     const auto decrypt = [&](Items ciphertexts, Results& messages) {
       rsa::decrypt(engine, key, ciphertexts, messages, options_);

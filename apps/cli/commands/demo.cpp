@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "bench/ec_workloads.hpp"
 #include "bench/openssl.hpp"
 #include "bench/rsa_workloads.hpp"
 #include "bench/table.hpp"
@@ -59,6 +60,8 @@ class Demo final : public Command {
     show_one_signature(engine, keys[0]);
     show_rate(engine, "signatures", *signing_workload(engine, keys, Calls::batched));
     show_rate(engine, "verifications", *verifying_workload(engine, keys[0]));
+    print("\nWith a new P-256 key:\n");
+    show_rate(engine, "signatures", *signing_workload(engine, ec::Curve::p256));
     show_factors(engine);
     print(
         "\nNext: residua sign --key key.pem messages.txt, residua factor '2^211-1', residua "

@@ -19,7 +19,9 @@ class Encrypt final : public Command {
 
   ExitStatus run() override {
     const Engine engine(common_.engine);
-    const rsa::PublicKey key = common_.key.public_key();
+    const AnyPublicKey any = common_.key.public_key();
+    if (key_type(any) != kRsaType) refuse_key_type("encrypt", kRsaType, key_type(any));
+    const auto& key = std::get<rsa::PublicKey>(any);
     const bool raw = options_.padding == rsa::EncryptionPadding::none;
     const Format in = in_.value_or(raw ? Format::base64 : Format::text);
     const Format out = out_.value_or(Format::base64);

@@ -6,7 +6,6 @@
 #include "options/jose.hpp"
 #include "options/keyed.hpp"
 #include "pipeline/bytes_job.hpp"
-#include "residua/rsa.hpp"
 
 namespace residua::cli {
 namespace {
@@ -60,29 +59,28 @@ class Jwt final : public Command {
  public:
   void declare(Arguments& arguments) override {
     common_.declare(arguments, kPrivateKeyHelp, "Claims, one JSON object a line");
-    jose_.declare(arguments, "Algorithm (default: RS256, or what an RSA-PSS key implies)");
+    jose_.declare(arguments, "Algorithm (default: what the key implies; RS256 for RSA)");
+    options_.declare_deterministic(arguments);
   }
 
   ExitStatus run() override {
     const Engine engine(common_.engine);
-    const rsa::PrivateKey key = common_.key.private_key();
-    const rsa::SignatureOptions options = jose_.algorithm_for(key.public_key()).signature_options();
-    const auto sign = [&](Items messages, Results& signatures) {
-      rsa::sign(engine, key, messages, signatures, options);
-    };
-    check_options(sign);
-    const std::string prefix =
-        encoded(Format::base64url, as_bytes(jose_.header(key.public_key()))) + '.';
+    const AnyPrivateKey key = common_.key.private_key();
+    const AnyPublicKey public_key = public_part(key);
+    jose_.algorithm_for(public_key).configure(options_);
+    const BytesCall sign = signer(engine, key, options_);
+    const std::string prefix = encoded(Format::base64url, as_bytes(jose_.header(public_key))) + '.';
     return common_.run(
-        engine,
-        {.make_job = [&] { return std::make_unique<JwtJob>(prefix, sign); },
-         .result_bytes = prefix.size() + encoded_size(Format::base64url, key.public_key().size()),
-         .advice = "Claims are UTF-8 JSON, one object a line"});
+        engine, {.make_job = [&] { return std::make_unique<JwtJob>(prefix, sign); },
+                 .result_bytes = prefix.size() +
+                                 encoded_size(Format::base64url, max_signature_size(public_key)),
+                 .advice = "Claims are UTF-8 JSON, one object a line"});
   }
 
  private:
   KeyedOptions common_;
   JoseOptions jose_;
+  SignatureOptions options_;
 };
 
 }  // namespace

@@ -1,8 +1,8 @@
 #include "commands/commands.hpp"
 #include "options/keyed.hpp"
+#include "options/signature.hpp"
 #include "pipeline/bytes_job.hpp"
 #include "pipeline/whole_files.hpp"
-#include "residua/rsa.hpp"
 
 namespace residua::cli {
 namespace {
@@ -11,38 +11,39 @@ class Sign final : public Command {
  public:
   void declare(Arguments& arguments) override {
     common_.declare(arguments, kPrivateKeyHelp, "Messages, one a line");
-    arguments.flag("--whole", "Each FILE is one message; write its raw signature to FILE.sig",
+    arguments.flag("--whole", "Each FILE is one message; write its binary signature to FILE.sig",
                    [this] { whole_ = true; });
     declare_message_format(arguments, in_);
     declare_format(arguments, "--out-format", "Signatures (default: base64)", Content::binary,
                    out_);
-    declare_signature(arguments, options_);
+    options_.declare(arguments);
+    options_.declare_deterministic(arguments);
   }
 
   ExitStatus run() override {
     if (whole_ && (in_ || out_)) refuse("--whole reads and writes raw bytes, so takes no format");
     const Engine engine(common_.engine);
-    const rsa::PrivateKey key = common_.key.private_key();
+    const AnyPrivateKey key = common_.key.private_key();
     return whole_ ? sign_files(engine, key) : sign_lines(engine, key);
   }
 
  private:
-  [[nodiscard]] ExitStatus sign_lines(const Engine& engine, const rsa::PrivateKey& key) const {
+  [[nodiscard]] ExitStatus sign_lines(const Engine& engine, const AnyPrivateKey& key) const {
     const Format out = out_.value_or(Format::base64);
-    const auto sign = [&](Items messages, Results& signatures) {
-      rsa::sign(engine, key, messages, signatures, options_);
-    };
+    const BytesCall sign = signer(engine, key, options_);
     return common_.run(
-        engine, {.make_job = bytes_job(in_.value_or(default_message_format(options_)), out, sign),
-                 .result_bytes = encoded_size(out, key.public_key().size()),
+        engine, {.make_job = bytes_job(in_.value_or(options_.default_message_format()), out, sign),
+                 .result_bytes = encoded_size(out, max_signature_size(public_part(key))),
                  .advice = kMessageAdvice});
   }
 
-  [[nodiscard]] ExitStatus sign_files(const Engine& engine, const rsa::PrivateKey& key) const {
-    WholeFiles whole(common_.streams, common_.streams.output, key.public_key(), options_);
+  [[nodiscard]] ExitStatus sign_files(const Engine& engine, const AnyPrivateKey& key) {
+    WholeFiles whole(common_.streams, common_.streams.output,
+                     options_.adapt_to_files(public_part(key)));
+    const BytesCall sign = signer(engine, key, options_);
     Results signatures;
     return whole.run(engine.threads(), false, [&](std::span<WholeFile> files, Items messages) {
-      rsa::sign(engine, key, messages, signatures, whole.options());
+      sign(messages, signatures);
       for (std::size_t i = 0; i < files.size(); ++i) {
         record_status(files[i], signatures.status(i));
         if (files[i].failure.empty()) save(files[i], signatures[i]);
@@ -62,7 +63,7 @@ class Sign final : public Command {
   bool whole_ = false;
   std::optional<Format> in_;
   std::optional<Format> out_;
-  rsa::SignatureOptions options_;
+  SignatureOptions options_;
 };
 
 }  // namespace

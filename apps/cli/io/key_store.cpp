@@ -13,11 +13,21 @@
 namespace residua::cli {
 namespace {
 
+constexpr std::size_t kWriteBytes = std::size_t{128} << 10;
+
 class KeyFile final : public KeyStore {
  public:
   explicit KeyFile(const std::string& path) : output_(path, {}, Secrecy::irreplaceable) {}
 
-  void add(std::string_view pem) override { output_.write(pem); }
+  void add(std::span<const Buffer> pems) override {
+    Buffer text;
+    for (const Buffer& pem : pems) {
+      text.append(pem.view());
+      if (text.size() < kWriteBytes && &pem != &pems.back()) continue;
+      output_.write(text.view());
+      text.clear();
+    }
+  }
   void commit() override { output_.commit(); }
   [[nodiscard]] bool writes_to_terminal() const override { return output_.is_terminal(); }
 
@@ -32,12 +42,14 @@ class KeyFolder final : public KeyStore {
     if (!exists || access(prefix_.c_str(), W_OK | X_OK) != 0) throw_errno("write", path);
   }
 
-  void add(std::string_view pem) override {
-    const std::string path = free_path();
-    KeyFile file(path);
-    file.add(pem);
-    file.commit();
-    listing_.write(path + '\n');
+  void add(std::span<const Buffer> pems) override {
+    for (const Buffer& pem : pems) {
+      const std::string path = free_path();
+      KeyFile file(path);
+      file.add({&pem, 1});
+      file.commit();
+      listing_.write(path + '\n');
+    }
   }
   void commit() override { listing_.commit(); }
   [[nodiscard]] bool writes_to_terminal() const override { return listing_.is_terminal(); }

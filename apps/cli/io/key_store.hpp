@@ -2,8 +2,10 @@
 #pragma once
 
 #include <memory>
+#include <span>
 #include <string>
-#include <string_view>
+
+#include "io/buffer.hpp"
 
 namespace residua::cli {
 
@@ -11,7 +13,7 @@ class KeyStore {
  public:
   virtual ~KeyStore() = default;
 
-  virtual void add(std::string_view pem) = 0;
+  virtual void add(std::span<const Buffer> pems) = 0;
   // Without it, a regular file of several keys is discarded.
   virtual void commit() {}
   [[nodiscard]] virtual bool writes_to_terminal() const = 0;

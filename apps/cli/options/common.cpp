@@ -2,24 +2,10 @@
 
 #include <fmt/core.h>
 
-#include "residua/hash.hpp"
-
 namespace residua::cli {
 namespace {
 
 constexpr unsigned kMaxThreads = 1024;
-
-template <class Target>
-void declare_hashes(Arguments& arguments, const char* help, Target& hash,
-                    std::optional<Hash>& mgf1_hash) {
-  Choices<Hash> hashes;
-  for (const Hash one :
-       {Hash::sha256, Hash::sha1, Hash::sha224, Hash::sha384, Hash::sha512, Hash::sm3}) {
-    hashes.emplace_back(hash_name(one), one);
-  }
-  arguments.choice("--hash", help, hash, hashes);
-  arguments.choice("--mgf1-hash", "The mask's hash (default: as --hash)", mgf1_hash, hashes);
-}
 
 }  // namespace
 
@@ -73,42 +59,18 @@ void declare_format(Arguments& arguments, const std::string& name, const std::st
   arguments.choice(name, help, format, formats);
 }
 
-void declare_signature(Arguments& arguments, rsa::SignatureOptions& options) {
-  using enum rsa::SignaturePadding;
-  arguments.choice("--padding", "Padding (default: pkcs1, or pss for an RSA-PSS key)",
-                   options.padding,
-                   Choices<rsa::SignaturePadding>{{"pkcs1", pkcs1}, {"pss", pss}, {"none", none}});
-  declare_hashes(arguments, "Hash (default: sha256, or what the key implies)", options.hash,
-                 options.mgf1_hash);
-  arguments.number({"--salt-length", "BYTES",
-                    "PSS salt (default: the digest's length when signing, any when verifying)"},
-                   options.salt_length, 0, rsa::kMaxKeyBits / 8);
-  arguments.flag("--prehashed", "The input holds digests, not messages",
-                 [&options] { options.prehashed = true; });
-}
-
 void declare_encryption(Arguments& arguments, rsa::EncryptionOptions& options) {
   using enum rsa::EncryptionPadding;
   arguments.choice(
       "--padding", "Padding (default: oaep)", options.padding,
       Choices<rsa::EncryptionPadding>{{"oaep", oaep}, {"pkcs1", pkcs1}, {"none", none}});
-  declare_hashes(arguments, "OAEP's hash (default: sha256)", options.hash, options.mgf1_hash);
+  declare_hash(arguments, "--hash", "OAEP's hash (default: sha256)", options.hash);
+  declare_hash(arguments, "--mgf1-hash", "The mask's hash (default: as --hash)", options.mgf1_hash);
   arguments.value({"--label", "HEX", "OAEP's label (default: none)"}, [&options](std::string hex) {
     const Decoded label = decode_in_place(Format::hex, hex);
     if (label.failure != nullptr) refuse(fmt::format("--label is {}", label.failure));
     options.label.assign(hex.data(), hex.data() + label.size);
   });
-}
-
-void declare_message_format(Arguments& arguments, std::optional<Format>& format) {
-  declare_format(arguments, "--in-format",
-                 "Messages (default: text; hex for digests; base64 for raw blocks)", Content::any,
-                 format);
-}
-
-Format default_message_format(const rsa::SignatureOptions& options) {
-  if (options.padding == rsa::SignaturePadding::none) return Format::base64;
-  return options.prehashed ? Format::hex : Format::text;
 }
 
 }  // namespace residua::cli

@@ -26,13 +26,17 @@ enum class Content : std::uint8_t { any, binary };
 void declare_format(Arguments& arguments, const std::string& name, const std::string& help,
                     Content content, std::optional<Format>& format);
 
-void declare_signature(Arguments& arguments, rsa::SignatureOptions& options);
-void declare_encryption(Arguments& arguments, rsa::EncryptionOptions& options);
+template <class Target>
+void declare_hash(Arguments& arguments, const std::string& name, const std::string& help,
+                  Target& target) {
+  Choices<Hash> hashes;
+  for (const Hash one :
+       {Hash::sha256, Hash::sha1, Hash::sha224, Hash::sha384, Hash::sha512, Hash::sm3}) {
+    hashes.emplace_back(hash_name(one), one);
+  }
+  arguments.choice(name, help, target, hashes);
+}
 
-// --in-format for sign and verify.
-void declare_message_format(Arguments& arguments, std::optional<Format>& format);
-[[nodiscard]] Format default_message_format(const rsa::SignatureOptions& options);
-inline constexpr const char* kMessageAdvice =
-    "Use --whole to treat a file as one message, or --in-format hex or base64 for encoded lines";
+void declare_encryption(Arguments& arguments, rsa::EncryptionOptions& options);
 
 }  // namespace residua::cli

@@ -37,8 +37,29 @@ std::string prompt_for_password(const std::string& path) {
 
 }  // namespace
 
-void KeyOptions::declare_one(Arguments& arguments, const std::string& help) {
-  arguments.value({"--key", "KEY", help, true},
+std::string_view key_type(const AnyPublicKey& key) {
+  const auto* point = std::get_if<ec::PublicKey>(&key);
+  return point != nullptr ? ec::curve_name(point->curve()) : kRsaType;
+}
+
+AnyPublicKey public_part(const AnyPrivateKey& key) {
+  return std::visit([](const auto& one) { return AnyPublicKey(one.public_key()); }, key);
+}
+
+std::string curve_names(bool (*test)(ec::Curve)) {
+  std::string names;
+  for (const ec::Curve curve : ec::kCurves) {
+    if (test(curve)) names.append(names.empty() ? "" : ", ").append(ec::curve_name(curve));
+  }
+  return names.replace(names.rfind(','), 1, " or");
+}
+
+void refuse_key_type(std::string_view user, std::string_view needed, std::string_view type) {
+  refuse(fmt::format("{} needs a key of type {}, not {}", user, needed, type));
+}
+
+void KeyOptions::declare_one(Arguments& arguments, const std::string& help, bool required) {
+  arguments.value({"--key", "KEY", help, required},
                   [this](const std::string& path) { paths_ = {path}; });
   declare_access(arguments);
 }
@@ -72,13 +93,14 @@ void KeyOptions::read_given_password() {
 }
 
 template <class Key>
-Key KeyOptions::load(const std::string& path) {
+Key KeyOptions::load(Key (*loader)(const std::filesystem::path&, const LoadOptions&),
+                     const std::string& path) {
   if (!password_) read_given_password();
   const auto password = [&] {
     return password_ ? std::string(password_->view()) : prompt_for_password(path);
   };
   try {
-    return Key::load(path, {.password = password, .index = index_});
+    return loader(path, {.password = password, .index = index_});
   } catch (const Error& error) {
     // The index is the only argument that can be invalid.
     if (error.code() != ErrorCode::invalid_argument) throw;
@@ -86,12 +108,12 @@ Key KeyOptions::load(const std::string& path) {
   }
 }
 
-rsa::PrivateKey KeyOptions::private_key() { return load<rsa::PrivateKey>(paths_.front()); }
+AnyPrivateKey KeyOptions::private_key() { return load(load_private_key, paths_.front()); }
 
-std::vector<rsa::PublicKey> KeyOptions::public_keys() {
-  std::vector<rsa::PublicKey> keys;
+std::vector<AnyPublicKey> KeyOptions::public_keys() {
+  std::vector<AnyPublicKey> keys;
   keys.reserve(paths_.size());
-  for (const std::string& path : paths_) keys.push_back(load<rsa::PublicKey>(path));
+  for (const std::string& path : paths_) keys.push_back(load(load_public_key, path));
   return keys;
 }
 

@@ -13,10 +13,13 @@ namespace residua::cli {
 
 inline constexpr const char* kPrivateKeyHelp = "A private key";
 inline constexpr const char* kPublicKeyHelp = "A public key, a certificate or a private key";
+inline constexpr const char* kPointAdvice =
+    "Encode each point on one line, as `residua pubkey --format point` does";
 
 struct KeyedOptions {
-  void declare(Arguments& arguments, const std::string& key_help, const std::string& file_help) {
-    key.declare_one(arguments, key_help);
+  void declare(Arguments& arguments, const std::string& key_help, const std::string& file_help,
+               bool needs_key = true) {
+    key.declare_one(arguments, key_help, needs_key);
     declare_streams(arguments, streams, file_help);
     declare_engine(arguments, engine);
   }

@@ -25,7 +25,7 @@ constexpr unsigned kLanes = kCallsInFlight + 2;
 // Enough to parse and print at the speed of a file; the engine needs the other cores.
 constexpr unsigned kMaxTextThreads = 6;
 
-constexpr std::size_t kMaxBatchLines = std::size_t{1} << 18;
+constexpr std::size_t kMaxBatchLines = std::size_t{1} << 19;
 constexpr std::size_t kMaxBatchBytes = std::size_t{48} << 20;
 constexpr std::size_t kMinLinesPerThread = 16;
 constexpr double kMaxGrowth = 8;
@@ -227,7 +227,7 @@ ExitStatus run_pipeline(const Streams& streams, const Plan& plan) {
 
   std::vector<std::string> keep = plan.keep;
   if (!plan.generated_items) keep.push_back(input);
-  if (plan.paired_input) keep.push_back(*plan.paired_input);
+  for (const PairedInput& paired : plan.paired_inputs) keep.push_back(paired.path);
   Output output(streams.output.value_or(kStandardStream), keep, plan.secrecy);
 
   Progress progress(streams.progress, output.is_terminal(), "line");

@@ -24,15 +24,20 @@ struct Streams {
   std::optional<bool> progress;
 };
 
+// A further input, whose lines pair up with the first's. Its trailing blank lines are ignored.
+struct PairedInput {
+  std::string path;
+  std::string advice;  // as Plan's
+};
+
 // What the command chose.
 struct Plan {
   std::function<std::unique_ptr<Job>()> make_job;
   unsigned threads = 1;
-  std::size_t result_bytes = 1;        // about how long a result is; bounds a batch's memory
+  std::size_t result_bytes = 1;        // about how long a result or paired line is; bounds a batch
   std::string advice = {};             // what to do about input that is not text
   std::vector<std::string> keep = {};  // files that the output must not replace, inputs aside
-  // A second input, whose lines pair up with the first's. Its trailing blank lines are ignored.
-  std::optional<std::string> paired_input = {};
+  std::vector<PairedInput> paired_inputs = {};
   std::string_view failed_line = "!";
   bool allow_empty = true;
   Secrecy secrecy = Secrecy::ordinary;

@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <list>
+#include <utility>
+
 #include "io/report.hpp"
 #include "io/syntax.hpp"
 
@@ -19,16 +22,24 @@ class FileSource final : public Source {
  public:
   FileSource(const std::string& path, const Plan& plan)
       : first_(path, plan.advice, plan.layout), allow_empty_(plan.allow_empty) {
-    if (plan.paired_input == kStandardStream && path == kStandardStream) {
-      refuse("only one of the two inputs can be standard input");
+    bool reads_standard_input = path == kStandardStream;
+    for (const PairedInput& input : plan.paired_inputs) {
+      if (input.path == kStandardStream && std::exchange(reads_standard_input, true)) {
+        refuse("only one of the inputs can be standard input");
+      }
+      paired_.emplace_back(input.path, input.advice);
     }
-    if (plan.paired_input) paired_.emplace(*plan.paired_input, plan.advice);
   }
 
   void read(Batch& batch, BatchLimits limits) override {
-    batch.inputs.resize(paired_ ? 2 : 1);
-    first_.read(batch.inputs[0], limits);
-    if (paired_) read_partners(*paired_, batch.inputs[0], batch.inputs[1], limits);
+    batch.inputs.resize(1 + paired_.size());
+    Lines& lines = batch.inputs[0];
+    first_.read(lines, limits);
+    // A partner that has fewer lines ready cuts the batch short for all.
+    Lines* partners = &lines;
+    for (LineReader& paired : paired_) read_partners(paired, lines, *++partners, limits);
+    partners = &lines;
+    for (LineReader& paired : paired_) paired.unread(*++partners, lines.size());
     if (!allow_empty_ && lines_read() == 0) {
       refuse(fmt::format("{} is empty, so nothing was checked", first_.input().name()));
     }
@@ -36,7 +47,7 @@ class FileSource final : public Source {
 
   void cancel() override {
     first_.cancel();
-    if (paired_) paired_->cancel();
+    for (LineReader& paired : paired_) paired.cancel();
   }
 
   [[nodiscard]] std::uint64_t lines_read() const override { return first_.lines_read(); }
@@ -62,7 +73,7 @@ class FileSource final : public Source {
   }
 
   LineReader first_;
-  std::optional<LineReader> paired_;
+  std::list<LineReader> paired_;
   bool allow_empty_;
 };
 

@@ -23,7 +23,7 @@ class Source {
   [[nodiscard]] virtual double fraction_read() const = 0;
 };
 
-// The file at `path`, in step with the plan's second input; or the plan's generated items.
+// The file at `path`, in step with the plan's paired inputs; or the plan's generated items.
 [[nodiscard]] std::unique_ptr<Source> open_source(const std::string& path, const Plan& plan);
 
 }  // namespace residua::cli

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <optional>
 #include <span>
@@ -10,9 +11,24 @@
 
 #include "io/report.hpp"
 #include "pipeline/pipeline.hpp"
-#include "residua/rsa.hpp"
+#include "residua/hash.hpp"
 
 namespace residua::cli {
+
+// For a scheme that takes no digest.
+inline constexpr std::size_t kMaxEntireFileBytes = std::size_t{1} << 30;
+
+// How a file becomes a message.
+struct FileReading {
+  enum class Way : std::uint8_t {
+    digest,  // of `prefix` and the file
+    block,   // it is a digest or a raw block already
+    entire,
+  };
+  Way way;
+  Hash hash = Hash::sha256;
+  std::vector<std::uint8_t> prefix = {};
+};
 
 struct WholeFile {
   std::string path;
@@ -27,10 +43,8 @@ class WholeFiles {
 
   // `signature_path` replaces FILE.sig for a single file.
   WholeFiles(const Streams& streams, const std::optional<std::string>& signature_path,
-             const rsa::PublicKey& key, const rsa::SignatureOptions& options);
+             FileReading reading);
 
-  // The options that suit the messages that the handler gets.
-  [[nodiscard]] const rsa::SignatureOptions& options() const { return options_; }
   [[nodiscard]] const std::vector<WholeFile>& files() const { return files_; }
 
   ExitStatus run(unsigned threads, bool results_on_terminal, const Handler& handle);
@@ -40,8 +54,7 @@ class WholeFiles {
 
   std::vector<WholeFile> files_;
   std::optional<bool> progress_;
-  std::optional<Hash> hash_;  // unset when a file is a digest or a raw block already
-  rsa::SignatureOptions options_;
+  FileReading reading_;
 };
 
 // A file that should be one RSA block or less. A longer one is cut, but is still too long.
