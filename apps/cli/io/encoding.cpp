@@ -69,10 +69,8 @@ Chars step_above(Chars values, std::int8_t bound, int step) {
          static_cast<std::uint8_t>(step);
 }
 
-// Sixteen digits from kBlockBytes bytes.
-inline Chars base64_block(const std::uint8_t* bytes, char digit62, char digit63) {
-  const Words triples = {load_word(bytes), load_word(bytes + 3), load_word(bytes + 6),
-                         load_word(bytes + 8) >> 8};
+// Four digits from the low three bytes of each word.
+inline Chars base64_digits(Words triples, char digit62, char digit63) {
   const auto values = std::bit_cast<Chars>(
       ((triples >> 2) & 0x3f) | ((triples << 12) & 0x3000) | ((triples >> 4) & 0x0f00) |
       ((triples << 10) & 0x3c0000) | ((triples >> 6) & 0x030000) | ((triples << 8) & 0x3f000000));
@@ -85,18 +83,29 @@ void encode_base64(Format format, Bytes bytes, char* out) {
   const Base64Dialect& dialect = dialect_of(format);
   const char digit62 = dialect.digit62;
   const char digit63 = dialect.digit63;
-  for (; bytes.size() >= kBlockBytes; bytes = bytes.subspan(kBlockBytes), out += sizeof(Chars)) {
-    const Chars digits = base64_block(bytes.data(), digit62, digit63);
-    std::memcpy(out, &digits, sizeof digits);
+  const auto encode_block = [&](std::size_t at) {
+    const std::uint8_t* in = bytes.data() + at;
+    const Words triples = {load_word(in), load_word(in + 3), load_word(in + 6),
+                           load_word(in + 8) >> 8};
+    const Chars digits = base64_digits(triples, digit62, digit63);
+    std::memcpy(out + at / 3 * 4, &digits, sizeof digits);
+  };
+  std::size_t done = 0;
+  if (bytes.size() >= kBlockBytes) {
+    done = bytes.size() - bytes.size() % 3;
+    for (std::size_t at = 0; at + kBlockBytes < done; at += kBlockBytes) encode_block(at);
+    encode_block(done - kBlockBytes);  // it may overlap the one before
   }
-  if (bytes.empty()) return;
-  std::array<std::uint8_t, kBlockBytes> last{};
-  std::ranges::copy(bytes, last.begin());
-  const Chars digits = base64_block(last.data(), digit62, digit63);
-  wipe(last.data(), last.size());
-  const std::size_t digit_count = encoded_size(Format::base64url, bytes.size());
-  std::memcpy(out, &digits, digit_count);
-  std::fill(out + digit_count, out + encoded_size(format, bytes.size()), dialect.padding);
+  for (; done < bytes.size(); done += 3) {
+    const std::size_t count = std::min<std::size_t>(bytes.size() - done, 3);
+    std::uint32_t triple = 0;
+    for (std::size_t i = 0; i < count; ++i) triple |= std::uint32_t{bytes[done + i]} << (8 * i);
+    const Chars digits = base64_digits(Words{triple}, digit62, digit63);
+    const std::size_t width = format == Format::base64url ? count + 1 : 4;
+    for (std::size_t i = 0; i < width; ++i) {
+      out[done / 3 * 4 + i] = i <= count ? static_cast<char>(digits[i]) : dialect.padding;
+    }
+  }
 }
 
 char hex_digit(std::uint8_t value) {

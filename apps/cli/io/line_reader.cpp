@@ -4,9 +4,14 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <chrono>
 #include <cstring>
 #include <utility>
+
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
 
 #include "io/report.hpp"
 #include "io/syntax.hpp"
@@ -44,6 +49,23 @@ const char* kind_of_file(std::string_view start) {
     if (start.starts_with(magic)) return kind;
   }
   return nullptr;
+}
+
+constexpr std::size_t kMaskBytes = 64;
+
+// Bit i is set if text[i] is LF.
+std::uint64_t newline_mask(const char* text) {
+  std::uint64_t mask = 0;
+#ifdef __SSE2__
+  for (std::size_t i = 0; i < kMaskBytes; i += sizeof(__m128i)) {
+    const __m128i chars = _mm_loadu_si128(reinterpret_cast<const __m128i*>(text + i));
+    const int bits = _mm_movemask_epi8(_mm_cmpeq_epi8(chars, _mm_set1_epi8('\n')));
+    mask |= static_cast<std::uint64_t>(bits) << i;
+  }
+#else
+  for (std::size_t i = 0; i < kMaskBytes; ++i) mask |= std::uint64_t{text[i] == '\n'} << i;
+#endif
+  return mask;
 }
 
 std::string_view without_final_cr(std::string_view line) {
@@ -131,6 +153,9 @@ bool LineReader::split(Lines& lines, Cursor& cursor, std::size_t max_lines) cons
   const bool all_text = is_text(block);
   const bool any_cr = block.find('\r') != kNone;
 
+  if (all_text && !any_cr && block.size() <= kMaxLineBytes && layout_ == Layout()) {
+    take_plain_lines(lines, cursor, end, max_lines);
+  }
   while (start < end && lines.size() < max_lines) {
     const std::size_t line_end = std::min(text.find('\n', start), end);
     const auto line = without_final_cr(text.substr(start, line_end - start));
@@ -142,6 +167,26 @@ bool LineReader::split(Lines& lines, Cursor& cursor, std::size_t max_lines) cons
   }
   if (ended_ && cursor.item.offset != start) return false;
   return text.size() - end <= kMaxUnfinishedBytes;
+}
+
+// The quick way through lines that need no look but for their LF. It leaves the last few bytes.
+// Every item of a run passes here, on one thread.
+void LineReader::take_plain_lines(Lines& lines, Cursor& cursor, std::size_t end,
+                                  std::size_t max_lines) {
+  const char* text = lines.text_.data();
+  auto [start, line] = cursor.next;
+  std::size_t room = max_lines - lines.size();
+  for (std::size_t at = start; at + kMaskBytes <= end && room != 0; at += kMaskBytes) {
+    for (auto mask = newline_mask(text + at); mask != 0 && room != 0; mask &= mask - 1, --room) {
+      const std::size_t newline = at + static_cast<std::size_t>(std::countr_zero(mask));
+      Lines::Extent& extent = lines.extents_.emplace_back();
+      extent.start = static_cast<std::uint32_t>(start);
+      extent.size = static_cast<std::uint32_t>(newline - start);
+      extent.line = line++;
+      start = newline + 1;
+    }
+  }
+  cursor.item = cursor.next = {start, line};
 }
 
 void LineReader::take_line(Lines& lines, Cursor& cursor, std::size_t size,

@@ -59,6 +59,8 @@ struct BatchLimits {
 struct Layout {
   bool has_header = false;       // the first line is skipped
   bool continues_lines = false;  // one that ends in a backslash is joined to the next
+
+  bool operator==(const Layout&) const = default;
 };
 
 class LineReader {
@@ -91,6 +93,8 @@ class LineReader {
     std::size_t searched = 0;  // there is no LF in [next.offset, searched)
   };
   bool split(Lines& lines, Cursor& cursor, std::size_t max_lines) const;
+  static void take_plain_lines(Lines& lines, Cursor& cursor, std::size_t end,
+                               std::size_t max_lines);
   void take_line(Lines& lines, Cursor& cursor, std::size_t size, std::size_t next_offset) const;
   [[nodiscard]] bool wait_for_input() const;
   void fetch(Buffer& text);
