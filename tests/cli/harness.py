@@ -17,6 +17,16 @@ DEFAULT_CASES = Path(__file__).resolve().parents[3] / "shared/factoring/cases.ts
 PROGRAM = str(Path(os.environ.get("RESIDUA_PROGRAM", DEFAULT_PROGRAM)).resolve())
 PATIENCE = 120  # seconds; only a hang takes this long
 MESSAGES = [b"hello", b"", " café € ".encode(), b"a,b\t\\"]
+# What `openssl genpkey -algorithm` takes, and the bytes in an encoded point.
+CURVES = {
+    "p256": ("EC -pkeyopt ec_paramgen_curve:P-256", 65),
+    "p384": ("EC -pkeyopt ec_paramgen_curve:P-384", 97),
+    "secp256k1": ("EC -pkeyopt ec_paramgen_curve:secp256k1", 65),
+    "sm2": ("SM2", 65),
+    "ed25519": ("ED25519", 32),
+    "x25519": ("X25519", 32),
+    "x448": ("X448", 56),
+}
 
 
 def words(command):
@@ -32,6 +42,11 @@ def openssl(command, stdin=b"", cwd=None):
 @functools.cache
 def generated_key(bits=2048, algorithm="RSA", options=""):
     return openssl(f"genpkey -algorithm {algorithm} -pkeyopt rsa_keygen_bits:{bits} {options}")
+
+
+@functools.cache
+def curve_key(curve):
+    return openssl(f"genpkey -algorithm {CURVES[curve][0]}")
 
 
 def as_lines(items):
@@ -130,3 +145,17 @@ class ProgramTest(unittest.TestCase):
         output, errors = self.run_program(command, text, status=2, **options)
         self.assertFalse(output)
         self.assertRegex(errors, pattern)
+
+
+class CurveTest(ProgramTest):
+    """The folder also has a key from openssl for each curve: p256.pem and so on."""
+
+    def setUp(self):
+        super().setUp()
+        for curve in CURVES:
+            self.write(f"{curve}.pem", curve_key(curve))
+
+    def openssl_point(self, name):
+        """The encoded point of a key whose file's name ends in its curve and `.pem`."""
+        size = CURVES[Path(name).stem.rpartition("-")[2]][1]
+        return self.openssl(f"pkey -in {name} -pubout -outform der")[-size:]

@@ -4,7 +4,7 @@ import base64
 import hashlib
 import json
 
-from harness import ProgramTest, as_lines, generated_key
+from harness import CurveTest, ProgramTest, as_lines, generated_key
 
 CLAIMS = '{"sub": "zoë", "n": 1.50, "aud": ["a", {"sub": 2}]}'.encode()
 
@@ -81,3 +81,57 @@ class JoseTest(ProgramTest):
         self.assertEqual(json.loads(self.output(f"{both} jwks")), {"keys": jwks})
         self.assert_refused(f"{both} jwks --kid one", "--kid")
         self.assert_refused("pubkey --key key.pem absent.pem", "absent.pem")
+
+
+class CurvesTest(CurveTest):
+    def test_members_and_thumbprints(self):
+        for curve, name, kind in [
+            ("p256", "P-256", "EC"),
+            ("p384", "P-384", "EC"),
+            ("secp256k1", "secp256k1", "EC"),
+            ("ed25519", "Ed25519", "OKP"),
+            ("x25519", "X25519", "OKP"),
+            ("x448", "X448", "OKP"),
+        ]:
+            with self.subTest(curve):
+                jwk = json.loads(self.output(f"pubkey --key {curve}.pem --format jwk"))
+                kid = unpack(jwk.pop("kid"))
+                members = json.dumps(jwk, separators=(",", ":"), sort_keys=True)
+                self.assertEqual(kid, hashlib.sha256(members.encode()).digest())
+                point = self.openssl_point(f"{curve}.pem")
+                half = len(point) // 2
+                expected = (
+                    {"x": point[1:-half], "y": point[-half:]} if kind == "EC" else {"x": point}
+                )
+                self.assertEqual((jwk.pop("crv"), jwk.pop("kty")), (name, kind))
+                self.assertEqual({axis: unpack(text) for axis, text in jwk.items()}, expected)
+
+    def test_the_key_implies_the_algorithm(self):
+        for curve, algorithm, form in [
+            ("p256", "ES256", "--form raw"),
+            ("p384", "ES384", "--form raw"),
+            ("secp256k1", "ES256K", "--form raw"),
+            ("ed25519", "EdDSA", ""),
+        ]:
+            with self.subTest(curve):
+                key = f"--key {curve}.pem"
+                token = self.output(f"jwt {key} --deterministic", CLAIMS)
+                signed, _, signature = token.rpartition(b".")
+                sign = f"sign {key} --deterministic {form} --out-format base64url"
+                self.assertEqual(signature, self.output(sign, signed))
+                jwk = json.loads(self.output(f"pubkey {key} --format jwk --alg {algorithm}"))
+                header = json.loads(unpack(signed.decode().split(".")[0]))
+                self.assertEqual(header, {"alg": algorithm, "kid": jwk["kid"], "typ": "JWT"})
+
+    def test_an_algorithm_must_suit_the_key(self):
+        for command, pattern in [
+            ("jwt --key p384.pem --alg ES256", "ES256 needs a key of type p256, not p384"),
+            ("jwt --key p256.pem --alg RS256", "RSA, not p256"),
+            ("jwt --key key.pem --alg EdDSA", "ed25519, not RSA"),
+            ("jwt --key sm2.pem", "no JWT algorithm"),
+            ("jwt --key x25519.pem", "no JWT algorithm"),
+            ("pubkey --key sm2.pem --format jwk", "no form for sm2"),
+            ("pubkey --key key.pem p256.pem --format jwks --alg RS256", "RSA, not p256"),
+        ]:
+            with self.subTest(command):
+                self.assert_refused(command, pattern, CLAIMS)

@@ -26,6 +26,11 @@ class KeygenTest(ProgramTest):
             shown = self.openssl("pkey -check -noout -text", key)
             self.assertRegex(shown, rb"(?s)Key is valid.*\(2050 bit.*publicExponent: 65539 ")
 
+    def test_many_keys_on_a_curve(self):
+        keys = self.keys_in(self.output("keygen P-256 --count 5000 --threads 3"))
+        self.assertEqual(len(keys), 5000)
+        self.assertIn(b"Key is valid", self.openssl("pkey -check -noout", keys[-1]))
+
     def test_a_file_is_private_and_never_overwritten(self):
         self.output("keygen rsa:2048 -o new.pem", umask=0)
         key = self.read("new.pem")
@@ -76,6 +81,8 @@ class KeygenTest(ProgramTest):
             ("rsa:1024 -o out", "2048"),
             ("rsa:16384 --out-dir out", "8192"),
             ("rsa --exponent 3", "65537"),
+            ("p521", "p256, p384.*not 'p521'"),
+            ("ed25519 --exponent 65537", "for RSA"),
             ("rsa --count 0", "--count"),
             ("rsa -o a --out-dir b", "contradict"),
             ("rsa --out-dir messages", "Not a directory"),

@@ -13,6 +13,7 @@ COMMANDS = [
     "keygen",
     "encrypt",
     "decrypt",
+    "derive",
     "mod",
     "isprime",
     "factor",
@@ -64,7 +65,9 @@ class CommandLineTest(ProgramTest):
             self.assertEqual(self.output(f"sign --key key.pem {name}"), expected, name)
 
     def test_info_lists_devices_and_limits(self):
-        self.assertRegex(self.output("info --threads 3").decode(), r"(?s)\ncpu .*3 threads.*16 MiB")
+        self.assertRegex(
+            self.output("info --threads 3").decode(), r"(?s)\ncpu .*3 threads.*x448.*16 MiB"
+        )
 
 
 class BenchTest(ProgramTest):
@@ -80,6 +83,9 @@ class BenchTest(ProgramTest):
         ]
         names += ["powmod256-secret", "powmod301-mixed", "invmod16", "invmod2048", "isprime65"]
         names += ["rsa2048-keygen"]
+        for curve in ["p256", "p384", "secp256k1", "sm2", "ed25519"]:
+            names += [f"{curve}-sign", f"{curve}-verify"]
+        names += [f"{curve}-derive" for curve in ["p256", "p384", "secp256k1", "x25519", "x448"]]
         output = self.output(["bench", "--json", "--device", "cpu", "--seconds", "0.05", *names])
         rows = [json.loads(line) for line in output.splitlines()]
         self.assertEqual(
@@ -100,5 +106,7 @@ class BenchTest(ProgramTest):
         )
 
     def test_demo(self):
-        shown = r"(?s)agrees.*signatures/s.*verifications/s.*2\^256\+1: 1238926361552897 9346"
+        shown = (
+            r"(?s)agrees.*signatures/s.*verifications/s.*P-256.*2\^256\+1: 1238926361552897 9346"
+        )
         self.assertRegex(self.output("demo").decode(), shown)
