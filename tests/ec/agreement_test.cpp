@@ -27,20 +27,16 @@ class Agreement : public CurveTest {
 TEST_P(Agreement, BatchesOfEverySize) {
   for (const Curve curve : kAgreementCurves) {
     const std::vector<ec::PrivateKey> keys = random_keys(curve, kBatchSizes.back());
-    const ByteString peer = random_peer(curve);
+    const ec::PrivateKey server = random_key(curve);
+    const ByteString peer = copy_of(server.public_key().bytes());
     const Batch secrets = openssl_secrets(keys, Batch(keys.size(), peer));
-    const ec::PrivateKey& first = keys[0];
-    const ByteString first_point = copy_of(first.public_key().bytes());
+    Batch points;
+    for (const ec::PrivateKey& key : keys) points.push_back(copy_of(key.public_key().bytes()));
     for (const std::size_t size : kBatchSizes) {
       SCOPED_TRACE(std::string(ec::curve_name(curve)) + ", " + std::to_string(size));
-      const std::span some(keys.data(), size);
-      EXPECT_EQ(derive(some, Batch(size, peer)).all_ok(),
-                Batch(secrets.data(), secrets.data() + size));
-      // One key with many peers, and the same from the peers' side.
-      Batch points;
-      for (const ec::PrivateKey& key : some) points.push_back(copy_of(key.public_key().bytes()));
-      const Batch ours = derive(first, points).all_ok();
-      EXPECT_EQ(ours, derive(some, Batch(size, first_point)).all_ok());
+      const Batch expected = first_of(secrets, size);
+      EXPECT_EQ(derive(std::span(keys.data(), size), Batch(size, peer)).all_ok(), expected);
+      EXPECT_EQ(derive(server, first_of(points, size)).all_ok(), expected);
     }
   }
 }

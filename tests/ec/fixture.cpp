@@ -1,7 +1,12 @@
 #include "ec/fixture.hpp"
 
-#include <algorithm>
+#include <openssl/ec.h>
+#include <openssl/err.h>
+
 #include <map>
+
+#include "ec/library.hpp"
+#include "keyfile/der.hpp"
 
 namespace residua::test {
 namespace {
@@ -19,6 +24,31 @@ ByteString point_with_small_y(Curve curve) {
   };
   const auto [x, y] = points.at(curve);
   return joined({ByteString{4}, raw_signature(curve, mpz_class(x, 16), y)});
+}
+
+// Which items the engine hands to libcrypto depends on the processor, so these ask it directly.
+
+void expect_library_verdict(Curve curve, const Claim& claim, const ec::SignatureOptions& options) {
+  ByteString raw = claim.signature;
+  if (curve == Curve::p256 && options.prehashed && claim.verdict != Status::malformed_signature) {
+    const auto numbers = keyfile::decode<d2i_ECDSA_SIG, ECDSA_SIG_free>(claim.signature);
+    raw.resize(64);
+    BN_bn2binpad(ECDSA_SIG_get0_r(numbers.get()), raw.data(), 32);
+    BN_bn2binpad(ECDSA_SIG_get0_s(numbers.get()), &raw[32], 32);
+  } else if (curve != Curve::ed25519) {
+    return;
+  }
+  EXPECT_EQ(ec::library_verify(curve, claim.point, claim.message, raw), claim.verdict);
+  EXPECT_EQ(ERR_peek_error(), 0U);
+}
+
+void expect_library_secret(const ec::PrivateKey& key, Bytes peer, const Outcome& expected) {
+  if (key.curve() == Curve::p384 || key.curve() == Curve::secp256k1) return;
+  ByteString secret(ec::curve_size(key.curve()));
+  const Status status = ec::LibraryKey(key).derive(peer, secret);
+  EXPECT_EQ(Statuses{status}, expected.statuses);
+  EXPECT_EQ(Batch{status == Status::ok ? secret : ByteString()}, expected.items);
+  EXPECT_EQ(ERR_peek_error(), 0U);
 }
 
 }  // namespace
@@ -59,6 +89,10 @@ ec::SignatureOptions with_identity(const std::string& identity) {
   ec::SignatureOptions options;
   options.sm2_identity = identity;
   return options;
+}
+
+Batch first_of(const Batch& batch, std::size_t count) {
+  return {batch.data(), batch.data() + count};
 }
 
 ByteString joined(std::initializer_list<Bytes> parts) {
@@ -219,6 +253,7 @@ void CurveTest::expect_verdicts(Curve curve, const std::vector<Claim>& claims,
               claim.verdict == Status::ok);
     EXPECT_EQ(verdicts[2 * i], Status::ok);
     EXPECT_EQ(verdicts[2 * i + 1], claim.verdict);
+    expect_library_verdict(curve, claim, options);
     const auto load = [&] { return ec::PublicKey::from_bytes(curve, claim.point); };
     if (claim.verdict == Status::bad_point) {
       EXPECT_THROW(load(), Error);
@@ -249,6 +284,7 @@ Statuses CurveTest::expect_secrets_as_openssl(const ec::PrivateKey& key, const B
     const Outcome alone = derive(key, {batch[i]});
     EXPECT_EQ(alone.items, Batch{expected[i]});
     EXPECT_EQ(alone.statuses, Statuses{together.statuses[i]});
+    expect_library_secret(key, batch[i], alone);
     statuses.push_back(together.statuses[i]);
   }
   return statuses;

@@ -49,6 +49,7 @@ ec::SignatureOptions with_raw_format(ec::SignatureOptions options = {});
 ec::SignatureOptions with_rfc6979(ec::SignatureOptions options = {});
 ec::SignatureOptions with_identity(const std::string& identity);
 
+Batch first_of(const Batch& batch, std::size_t count);
 ByteString joined(std::initializer_list<Bytes> parts);
 ByteString little_endian(const mpz_class& number, std::size_t size);
 mpz_class from_little_endian(Bytes bytes);

@@ -1,11 +1,11 @@
 // Signing, with OpenSSL as the verifier.
-#include <openssl/err.h>
 #include <openssl/hmac.h>
 
 #include <set>
 #include <thread>
 
 #include "ec/fixture.hpp"
+#include "ec/library.hpp"
 
 namespace residua::test {
 namespace {
@@ -54,7 +54,7 @@ Rfc6979 rfc6979(const ec::PrivateKey& key, Hash hash, Bytes digest) {
 
 class Signing : public CurveTest {
  protected:
-  Batch messages(std::size_t count) { return count == 0 ? Batch() : random.batch(count, 100); }
+  Batch messages(std::size_t count) { return random.batch(count, 100); }
 
   testing::AssertionResult refuses(Curve curve, const ec::SignatureOptions& options) {
     const ec::PrivateKey key = random_key(curve);
@@ -65,12 +65,20 @@ class Signing : public CurveTest {
   }
 };
 
+// Deterministic signatures, which OpenSSL has checked in the largest batch, are the same in any.
 TEST_P(Signing, BatchesOfEverySize) {
+  const ec::SignatureOptions options = with_rfc6979();
   for (const Curve curve : kSigningCurves) {
     const std::vector<ec::PrivateKey> keys = random_keys(curve, kBatchSizes.back());
+    const Batch largest = messages(keys.size());
+    const Batch expected = sign_and_check(keys, largest, options);
     for (const std::size_t size : kBatchSizes) {
-      sign_and_check(keys[0], messages(size));
-      sign_and_check(std::span(keys.data(), size), messages(size), with_raw_format());
+      SCOPED_TRACE(std::string(ec::curve_name(curve)) + ", " + std::to_string(size));
+      const Batch batch = first_of(largest, size);
+      EXPECT_EQ(sign(std::span(keys.data(), size), batch, options).all_ok(),
+                first_of(expected, size));
+      EXPECT_EQ(verify(keys[0].public_key(), batch, sign(keys[0], batch).all_ok()),
+                all(batch, Status::ok));
     }
   }
 }
@@ -94,16 +102,32 @@ TEST_P(Signing, CurvesAndKeysMixInABatch) {
   EXPECT_EQ(verify(public_keys(keys), batch, signatures), expected);
 }
 
-TEST_P(Signing, MessagesOfAnyLengthMixInABatch) {
-  Batch batch;
-  for (std::size_t length = 0; length <= 300; ++length) batch.push_back(random.bytes(length));
-  for (const std::size_t length : {1000, 4096, 65'535, 65'536, 100'001, 1 << 20}) {
+TEST_P(Signing, MessagesOfManyLengthsMixInABatch) {
+  Batch batch{random.bytes(1000), random.bytes(4096), random.bytes(16'384)};
+  for (std::size_t length = 0; length <= 300; ++length) {
     batch.push_back(random.bytes(length));
     std::swap(batch.back(), batch[random.below(batch.size())]);
   }
-  allow_recomputation();  // A GPU leaves the longest to the CPU.
   for (const Curve curve : kSigningCurves) sign_and_check(random_key(curve), batch);
   sign_and_check(random_keys(Curve::ed25519, batch.size()), batch);
+}
+
+TEST_P(Signing, LongMessagesMixWithShortOnes) {
+  if (GetParam().options.device == "gpu") allow_recomputation();  // It leaves them to the CPU.
+  Batch batch = messages(20);
+  for (const std::size_t length : {16'385, 65'535, 65'536, 100'001, 1 << 20}) {
+    batch.push_back(random.bytes(length));
+    std::swap(batch.back(), batch[random.below(batch.size())]);
+  }
+  for (const Curve curve : kSigningCurves) {
+    const ec::PrivateKey key = random_key(curve);
+    const Batch signatures = sign_and_check(key, batch);
+    Batch longer = batch;
+    for (ByteString& message : longer) message.push_back(0);
+    EXPECT_EQ(verify(key.public_key(), longer, signatures), all(batch, Status::bad_signature));
+  }
+  EXPECT_EQ(engine().counters().faults, 0U);
+  EXPECT_EQ(engine().counters().gpu_errors, 0U);
 }
 
 TEST_P(Signing, KeysAtTheEdgesOfTheirRange) {
@@ -315,18 +339,6 @@ TEST_P(Signing, CountsMustAgree) {
   EXPECT_TRUE(refused([&] { verify(Curve::p256, three, three, two); }, invalid, ""));
 }
 
-TEST_P(Signing, FailuresLeaveNothingInOpensslsErrorQueue) {
-  ERR_clear_error();
-  for (const Curve curve : {Curve::p256, Curve::ed25519}) {
-    const ec::PrivateKey key = random_key(curve);
-    EXPECT_EQ(verify(key.public_key(), Batch(1), {ByteString(64, 0xff)}, with_raw_format()),
-              Statuses{Status::bad_signature});
-  }
-  EXPECT_EQ(derive(random_key(Curve::p256), {ByteString(65, 4)}).statuses[0], Status::bad_point);
-  EXPECT_EQ(derive(random_key(Curve::x25519), {ByteString(32)}).statuses[0], Status::small_order);
-  EXPECT_EQ(ERR_peek_error(), 0U);
-}
-
 TEST_P(Signing, ThreadsShareAKey) {
   for (const Curve curve : kSigningCurves) {
     const ec::PrivateKey key = random_key(curve);
@@ -347,6 +359,26 @@ TEST_P(Signing, ThreadsShareAKey) {
 }
 
 RESIDUA_ON_CURVE_BACKENDS(Signing);
+
+TEST(LibraryKey, ThreadsSignWithOne) {
+  Random random;
+  for (const Curve curve : {Curve::p256, Curve::ed25519}) {
+    const ec::PrivateKey key = random_key(curve, random);
+    const ec::LibraryKey library(key);
+    const bool ecdsa = curve == Curve::p256;
+    const auto work = [&](const ByteString& input) {
+      ByteString signature(64);
+      for (int round = 0; round < 200; ++round) {
+        ASSERT_EQ(library.sign(input, signature), Status::ok);
+        ASSERT_TRUE(openssl::verify(curve, key.public_key().bytes(), input,
+                                    ecdsa ? der_of_raw(signature) : signature,
+                                    ecdsa ? with_digests() : ec::SignatureOptions()));
+      }
+    };
+    const std::jthread first(work, random.bytes(32));
+    const std::jthread second(work, random.bytes(ecdsa ? 48 : 0));
+  }
+}
 
 }  // namespace
 }  // namespace residua::test
