@@ -57,7 +57,7 @@ nb::tuple verify(const KeyList& keys, const SharedEngine& engine, const Signatur
 nb::tuple verify_points(const std::string& name, const SharedEngine& engine,
                         const SignatureOptions& options, nb::handle first, nb::handle second,
                         nb::handle third) {
-  const ec::Curve curve = capi::curve_from(name.c_str());
+  const ec::Curve curve = capi::curve_from(c_name(name));
   const Strings points(first, "points");
   const Strings messages(second, "messages");
   const Strings signatures(third, "signatures");
@@ -71,7 +71,7 @@ nb::tuple verify_points(const std::string& name, const SharedEngine& engine,
 }
 
 KeyList generate(const SharedEngine& engine, std::size_t count, const std::string& name) {
-  const ec::Curve curve = capi::curve_from(name.c_str());
+  const ec::Curve curve = capi::curve_from(c_name(name));
   // The library would see only slices.
   require_argument(count <= ec::kMaxGeneratedKeys,
                    "one call makes at most " + std::to_string(ec::kMaxGeneratedKeys) + " keys");
@@ -92,7 +92,7 @@ template <class Key>
 KeyList from_bytes(const std::string& curve, const nb::bytes& bytes) {
   KeyList key;
   run_here([&] {
-    key = KeyList(AnyKey(Key::from_bytes(capi::curve_from(curve.c_str()), view(bytes))));
+    key = KeyList(AnyKey(Key::from_bytes(capi::curve_from(c_name(curve)), view(bytes))));
   });
   return key;
 }

@@ -9,13 +9,18 @@
 
 #include "containers.hpp"
 #include "residua/batch.hpp"
+#include "support/require.hpp"
 
 namespace residua::python {
 
 // An option that names something. None asks for the default.
 using Name = std::optional<std::string>;
 
-inline const char* or_null(const Name& name) { return name ? name->c_str() : nullptr; }
+inline const char* c_name(const std::string& name) {
+  require_argument(name.find('\0') == std::string::npos, "a name cannot hold a null character");
+  return name.c_str();
+}
+inline const char* or_null(const Name& name) { return name ? c_name(*name) : nullptr; }
 
 inline Bytes view(nb::handle bytes) {
   return {reinterpret_cast<const std::uint8_t*>(PyBytes_AS_STRING(bytes.ptr())),

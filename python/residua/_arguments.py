@@ -46,8 +46,6 @@ def path_bytes(path: Path) -> bytes:
 def curve_name(curve: object) -> str:
     if not isinstance(curve, str):
         raise TypeError(f'a curve is a name, such as "p256", not {type(curve).__name__}')
-    if "\0" in curve:
-        raise ArgumentError("a curve's name cannot hold a null character")
     return curve
 
 

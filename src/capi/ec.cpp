@@ -117,8 +117,8 @@ residua_status residua_ec_verify(const residua_engine* engine, residua_status* v
                                  const residua_items* messages, const residua_items* signatures,
                                  const residua_ec_signature_options* options) {
   return capi::judge(verdicts, messages, signatures, [&](Items texts, Items proofs, auto& found) {
-    ec::verify(required(engine, "the engine"), KeyList<ec::PublicKey>(keys, key_count).view(),
-               texts, proofs, found, capi::convert(options));
+    capi::verify_on_curves(required(engine, "the engine"), keys, key_count, texts, proofs, found,
+                           capi::convert(options));
   });
 }
 

@@ -26,7 +26,53 @@ void store_text(std::string text, Results& results) {
   wipe(text.data(), text.size());
 }
 
+template <class Key>
+Key borrow(const Key& key) {
+  return key;
+}
+
+// Counting the references of a key for each item would take as long as a GPU takes to sign.
+ec::PrivateKey borrow(const ec::PrivateKey& key) {
+  return ec::PrivateKey({std::shared_ptr<void>(), &key.data()});
+}
+
+struct PointsOf {
+  std::span<residua_key* const> keys;
+
+  [[nodiscard]] std::size_t size() const { return keys.size(); }
+  Bytes operator[](std::size_t i) const { return keys[i]->as<ec::PublicKey>().bytes(); }
+};
+
 }  // namespace
+
+template <class Key>
+KeyList<Key>::KeyList(residua_key* const* keys, std::size_t count) {
+  const std::span given = required(keys, count, "the keys");
+  keys_.reserve(count);
+  for (const residua_key* key : given) keys_.push_back(borrow(required(key, "a key").as<Key>()));
+}
+
+template class KeyList<rsa::PublicKey>;
+template class KeyList<rsa::PrivateKey>;
+template class KeyList<ec::PrivateKey>;
+
+// Copying a key for each item would take longer than a GPU takes to verify. Keys on one curve need
+// no copies, as their points are all that matters.
+void verify_on_curves(const Engine& engine, residua_key* const* keys, std::size_t count,
+                      Items messages, Items signatures, std::vector<Status>& verdicts,
+                      const ec::SignatureOptions& options) {
+  const std::span given = required(keys, count, "the keys");
+  const auto curve_of = [](const residua_key* key) { return required(key, "a key").curve(); };
+  if (count > 1 && count == messages.size() &&
+      std::ranges::adjacent_find(given, std::not_equal_to(), curve_of) == given.end()) {
+    ec::verify(engine, curve_of(given[0]), PointsOf{given}, messages, signatures, verdicts,
+               options);
+  } else {
+    ec::verify(engine, KeyList<ec::PublicKey>(keys, count).view(), messages, signatures, verdicts,
+               options);
+  }
+}
+
 }  // namespace residua::capi
 
 namespace capi = residua::capi;

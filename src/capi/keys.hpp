@@ -14,15 +14,12 @@ struct residua_key : residua::capi::AnyKey {
 
 namespace residua::capi {
 
-// One key for a whole batch, or one for each item, as the C++ API takes them.
+// One key for a whole batch, or one for each item, as the C++ API takes them. The handles must
+// outlive it.
 template <class Key>
 class KeyList {
  public:
-  KeyList(residua_key* const* keys, std::size_t count) {
-    const std::span given = required(keys, count, "the keys");
-    keys_.reserve(count);
-    for (const residua_key* key : given) keys_.push_back(required(key, "a key").as<Key>());
-  }
+  KeyList(residua_key* const* keys, std::size_t count);
 
   [[nodiscard]] Keys<Key> view() const {
     return keys_.size() == 1 ? Keys<Key>(keys_.front()) : Keys<Key>(keys_);
@@ -31,6 +28,11 @@ class KeyList {
  private:
   std::vector<Key> keys_;
 };
+
+// As ec::verify() does with a KeyList.
+void verify_on_curves(const Engine& engine, residua_key* const* keys, std::size_t count,
+                      Items messages, Items signatures, std::vector<Status>& verdicts,
+                      const ec::SignatureOptions& options);
 
 // Fills `keys` with those in the vector that `generate` returns, or with nulls if anything throws.
 template <class Generate>

@@ -417,6 +417,20 @@ TEST_F(CApi, SignsOnCurvesAsTheCppApiDoes) {
   EXPECT_EQ(verdicts, (Verdicts{RESIDUA_BAD_POINT, RESIDUA_OK}));
 }
 
+TEST_F(CApi, TakesKeysOnSeveralCurves) {
+  const std::array made{generate("p384"), generate("ed25519")};
+  std::array keys{made[0].get(), made[1].get()};
+  const Batch messages({"first", "second"});
+  ASSERT_EQ(residua_ec_sign(engine, results, keys.data(), 2, messages, nullptr), RESIDUA_OK);
+  const Batch signatures(strings());
+  const auto verify = [&] {
+    return residua_ec_verify(engine, nullptr, keys.data(), 2, messages, signatures, nullptr);
+  };
+  EXPECT_EQ(verify(), RESIDUA_OK);
+  keys[1] = nullptr;
+  expect_failure(verify(), RESIDUA_INVALID_ARGUMENT, "null pointer for a key");
+}
+
 TEST_F(CApi, Derives) {
   const std::array made{generate("x25519"), generate("x25519")};
   const std::array keys{made[0].get(), made[1].get()};
