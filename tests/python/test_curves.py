@@ -4,19 +4,10 @@ import hashlib
 import pickle
 
 import residua
-from harness import MESSAGES
+from harness import CURVES, MESSAGES, curve_key
 from package_harness import PackageTest, causes
 from residua import ArgumentError, DerSignatures, Keys, PrivateKey, PublicKey
 
-GENPKEY = {
-    "p256": "EC -pkeyopt ec_paramgen_curve:P-256",
-    "p384": "EC -pkeyopt ec_paramgen_curve:P-384",
-    "secp256k1": "EC -pkeyopt ec_paramgen_curve:secp256k1",
-    "sm2": "SM2",
-    "ed25519": "ED25519",
-    "x25519": "X25519",
-    "x448": "X448",
-}
 PKEYUTL = {
     "p256": "-digest sha256",
     "p384": "-digest sha384",
@@ -29,10 +20,10 @@ DERIVING = ["p256", "p384", "secp256k1", "x25519", "x448"]
 LONG_BATCH = 9000
 
 
-class CurveTest(PackageTest):
+class KeyTest(PackageTest):
     def their_key(self, curve):
         """Leaves it in ec.pem too."""
-        self.openssl(f"genpkey -out ec.pem -algorithm {GENPKEY[curve]}")
+        self.write("ec.pem", curve_key(curve))
         return residua.load_key(self.folder / "ec.pem")
 
     def assert_openssl_accepts(self, message, signature, options):
@@ -48,16 +39,16 @@ class CurveTest(PackageTest):
         self.assertEqual(caught.exception.code, code)
 
 
-class OneKey(CurveTest):
+class OneKey(KeyTest):
     def test_lists_the_curves(self):
         curves = residua.CURVES
-        self.assertEqual(list(curves), list(GENPKEY))
+        self.assertEqual(list(curves), list(CURVES))
         self.assertEqual([name for name in curves if curves[name].can_sign], list(PKEYUTL))
         self.assertEqual([name for name in curves if curves[name].can_derive], DERIVING)
         self.assertEqual([curve.size for curve in curves.values()], [32, 48, 32, 32, 32, 32, 56])
 
     def test_keys_come_from_and_go_to_files_and_bytes(self):
-        for curve in GENPKEY:
+        for curve in CURVES:
             with self.subTest(curve):
                 key = self.their_key(curve)
                 pem = self.openssl("pkey -in ec.pem -pubout").decode()
@@ -178,7 +169,7 @@ class OneKey(CurveTest):
         self.assert_code("malformed_key", f"^(?!.*{text[:12]})", residua.load_key, text)
 
 
-class KeyForEachItem(CurveTest):
+class KeyForEachItem(KeyTest):
     def test_curves_may_differ(self):
         singles = [
             residua.generate_key(curve=curve) for curve in ("p384", "ed25519", "sm2", "p256")
@@ -212,7 +203,7 @@ class KeyForEachItem(CurveTest):
         self.assertEqual(residua.generate_keys(0, curve="x448"), [])
 
 
-class Arrays(CurveTest):
+class Arrays(KeyTest):
     def setUp(self):
         super().setUp()
         self.np = self.module("numpy")
