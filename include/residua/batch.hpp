@@ -100,9 +100,7 @@ class Results {
 
   // For producers. After reset(), threads may fill distinct items at once.
   void reset(std::size_t count, std::size_t max_length);
-  std::span<std::uint8_t> buffer(std::size_t i) noexcept {
-    return {bytes_ + i * stride_, stride_};
-  }
+  std::span<std::uint8_t> buffer(std::size_t i) noexcept { return {bytes_ + i * stride_, stride_}; }
   void finish(std::size_t i, Status status, std::size_t length) noexcept {
     entries_[i] = {static_cast<std::uint16_t>(length), status};
   }
