@@ -215,13 +215,19 @@ class KeysTest(CurveTest):
                 peers = base64_lines([point, bytes(len(point)), point[1:], point])
                 command = f"derive --key peer-{curve}.pem"
                 output, errors = self.run_program(command, peers, status=1)
-                self.assertEqual(output, base64_lines([secret]).join([b"", b"!\n!\n", b""]))
+                good = base64_lines([secret])
+                self.assertEqual(output, good + b"!\n!\n" + good)
                 self.assertRegex(errors, "line 2: .*(point|small order).*\n.*line 3: .*point")
 
                 short = self.output("pubkey --key public.pem --format point --compressed")
                 self.output(f"derive --key {curve}.pem --out-format hex -o out", short, umask=0)
                 self.assertEqual(self.read("out"), secret.hex().encode() + b"\n")
                 self.assertEqual(stat.S_IMODE((self.folder / "out").stat().st_mode), 0o600)
+
+    def test_a_blank_line_gives_no_secret(self):
+        output, errors = self.run_program("derive --key x25519.pem", b" \n", status=1)
+        self.assertEqual(output, b"!\n")
+        self.assertIn("line 1: the line is blank", errors)
 
     def test_public_keys_are_those_of_openssl(self):
         names = [f"{curve}.pem" for curve in CURVES]

@@ -6,6 +6,9 @@
 namespace residua::cli {
 namespace {
 
+// Not echoed, as a script could take a blank result for a secret.
+constexpr const char* kBlankLine = "the line is blank, but should hold a point";
+
 class Derive final : public Command {
  public:
   void declare(Arguments& arguments) override {
@@ -25,10 +28,11 @@ class Derive final : public Command {
     const auto derive = [&](Items peers, Results& secrets) {
       ec::derive(engine, *key, peers, secrets);
     };
-    return common_.run(engine, {.make_job = bytes_job(in_.value_or(Format::base64), out, derive),
-                                .result_bytes = encoded_size(out, ec::curve_size(key->curve())),
-                                .advice = kPointAdvice,
-                                .secrecy = Secrecy::owner_only});
+    return common_.run(
+        engine, {.make_job = bytes_job(in_.value_or(Format::base64), out, derive, kBlankLine),
+                 .result_bytes = encoded_size(out, ec::curve_size(key->curve())),
+                 .advice = kPointAdvice,
+                 .secrecy = Secrecy::owner_only});
   }
 
  private:

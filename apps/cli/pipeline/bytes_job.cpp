@@ -9,9 +9,14 @@ namespace {
 
 class BytesJob final : public Job {
  public:
-  BytesJob(Format in, Format out, BytesCall call) : in_(in), out_(out), call_(std::move(call)) {}
+  BytesJob(Format in, Format out, BytesCall call, const char* blank_failure)
+      : in_(in), out_(out), call_(std::move(call)), blank_failure_(blank_failure) {}
 
-  const char* parse(Batch& batch, std::size_t i) override { return batch.decode(0, i, in_); }
+  const char* parse(Batch& batch, std::size_t i) override {
+    if (const char* failure = batch.decode(0, i, in_)) return failure;
+    return batch.inputs[0][i].empty() ? blank_failure_ : nullptr;
+  }
+
   void compute(const Batch& batch) override { call_(batch.inputs[0], results_); }
 
   const char* print(std::size_t i, Buffer& out) const override {
@@ -28,6 +33,7 @@ class BytesJob final : public Job {
   Format in_;
   Format out_;
   BytesCall call_;
+  const char* blank_failure_;
   Results results_;
 };
 
@@ -38,9 +44,10 @@ void check_options(const BytesCall& call) {
   call(no_items(), none);
 }
 
-std::function<std::unique_ptr<Job>()> bytes_job(Format in, Format out, const BytesCall& call) {
+std::function<std::unique_ptr<Job>()> bytes_job(Format in, Format out, const BytesCall& call,
+                                                const char* blank_failure) {
   check_options(call);
-  return [=] { return std::make_unique<BytesJob>(in, out, call); };
+  return [=] { return std::make_unique<BytesJob>(in, out, call, blank_failure); };
 }
 
 }  // namespace residua::cli

@@ -15,8 +15,10 @@ using BytesCall = std::function<void(Items, Results&)>;
 void check_options(const BytesCall& call);
 
 // Checks the options, and returns a maker of jobs that decode a line, call, and encode the result.
+// A blank line fails with `blank_failure`, unless that is null.
 [[nodiscard]] std::function<std::unique_ptr<Job>()> bytes_job(Format in, Format out,
-                                                              const BytesCall& call);
+                                                              const BytesCall& call,
+                                                              const char* blank_failure = nullptr);
 
 // Null for Status::ok.
 [[nodiscard]] inline const char* failure_of(Status status) {
