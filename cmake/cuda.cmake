@@ -59,6 +59,35 @@ if(NOT RESIDUA_CUDA)
   return()
 endif()
 
+# Machine code for every generation of card doubles the first build. A card that gets none works too,
+# once its driver has compiled the PTX.
+set(RESIDUA_GPUS native CACHE STRING
+  "The cards that get machine code: all, native, or compute capabilities such as 7.5;8.9")
+set(capabilities ${RESIDUA_GPUS})
+if(RESIDUA_GPUS STREQUAL "all")
+  set(capabilities 7.5 8.0 9.0)
+elseif(RESIDUA_GPUS STREQUAL "native")
+  execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
+                  OUTPUT_VARIABLE found RESULT_VARIABLE failed ERROR_QUIET)
+  string(REGEX MATCHALL "[0-9]+\\.[0-9]" capabilities "${found}")
+  if(failed OR NOT capabilities)
+    set(capabilities 9.0)
+  endif()
+endif()
+set(residua_gpu_generations "")
+foreach(capability IN LISTS capabilities)
+  if(NOT capability MATCHES "^[0-9]+\\.[0-9]$")
+    message(FATAL_ERROR "RESIDUA_GPUS takes all, native or numbers such as 8.9, not ${capability}")
+  elseif(capability MATCHES "^(7\\.5|9\\.0)")
+    string(REPLACE . "" generation ${capability})
+    list(APPEND residua_gpu_generations ${generation})
+  elseif(capability MATCHES "^8\\.")
+    list(APPEND residua_gpu_generations 80)
+  endif()
+endforeach()
+list(REMOVE_DUPLICATES residua_gpu_generations)
+message(STATUS "GPU machine code for compute capabilities: ${residua_gpu_generations}")
+
 # Only a default: targets with kernels name their own architectures.
 if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
   set(CMAKE_CUDA_ARCHITECTURES 80)

@@ -10,8 +10,8 @@ unsigned CurveProgram::products(const arith::curve::Task& task) const {
     case TaskKind::multiply_point:
       return 11 * bits;
     case TaskKind::multiply_base:
-      return 5 * bits / 2;
     case TaskKind::multiply_base_vartime:
+      return 12 * curve->windows(task.base_window);
     case TaskKind::rfc6979:
       return bits;
     default:

@@ -31,10 +31,4 @@ struct CurveProgram {
                                                 std::size_t items) const;
 };
 
-// The window of the generator's table that a task reads; 0 if it reads none.
-inline unsigned base_window(const arith::curve::Task& task) {
-  if (task.kind == arith::curve::TaskKind::multiply_base) return arith::curve::kBaseWindow;
-  return task.kind == arith::curve::TaskKind::multiply_base_vartime ? task.base_window : 0;
-}
-
 }  // namespace residua::backend

@@ -80,18 +80,21 @@ void derive(const Engine& engine, Keys<PrivateKey> keys, Items peers, Results& s
   }
   reset_results(secrets, peers, longest);
 
-  LibraryJob library([&](std::size_t item) {
+  const auto by_library = [&](std::size_t item) {
     const PrivateKey& key = keys[item];
     const std::size_t size = curve_size(key.curve());
     const Status status =
         key.data().library_key(key).derive(peers[item], secrets.buffer(item).first(size));
     secrets.finish(item, status, status == Status::ok ? size : 0);
     return status;
-  });
+  };
   for (const Group& group : groups) {
-    AgreementJob job(group.curve, keys, peers, secrets);
-    if (library_is_quicker(runtime, group.curve, Operation::derive)) job.offer_library(&library);
-    runtime.run(job, group.items());
+    const auto make_job = [&](Feed /*feed*/) {
+      return std::make_unique<AgreementJob>(group.curve, keys, peers, secrets);
+    };
+    Ways ways{Operation::derive, false, std::cref(make_job), {}};
+    if (library_has(group.curve)) ways.by_library = std::cref(by_library);
+    run_group(runtime, group, ways);
   }
 }
 

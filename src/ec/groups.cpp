@@ -31,6 +31,31 @@ struct Survey {
   }
 };
 
+// Measured on Zen 5, against OpenSSL 3.0. It has assembly for its hashes and for these curves,
+// which beats our portable field, and a vector that is nearly empty.
+bool library_is_quicker(engine::Runtime& runtime, const Group& group, Operation operation) {
+  constexpr std::size_t kShortMessage = 1024;
+  if (!runtime.may_use_libraries()) return false;
+  const bool is_edwards = group.curve == Curve::ed25519;
+  if (!runtime.cpu_is_vectorised() || (is_edwards && group.longest > kMaxCopy)) return true;
+  if (is_edwards && operation == Operation::sign && group.longest <= kShortMessage) return false;
+  return group.count <= (group.curve == Curve::x25519 ? 2 : 1) * runtime.pool().threads();
+}
+
+// Returns the items that failed.
+std::vector<std::size_t> run_by_library(engine::Runtime& runtime, backend::ItemRun items,
+                                        const std::function<Status(std::size_t)>& call) {
+  std::vector<std::size_t> failed;
+  std::mutex mutex;
+  runtime.pool().for_each(items.size(), 1, [&](std::size_t i, std::size_t /*count*/) {
+    if (call(items[i]) != Status::fault) return;
+    const std::lock_guard lock(mutex);
+    failed.push_back(items[i]);
+  });
+  runtime.count_items(&Counters::cpu_items, items.size() - failed.size());
+  return failed;
+}
+
 }  // namespace
 
 std::vector<Group> group_items(ThreadPool& pool, std::size_t count, const CurveSource& curves,
@@ -75,34 +100,27 @@ std::vector<Group> group_items(ThreadPool& pool, std::size_t count, const CurveS
   return groups;
 }
 
-// With IFMA a back end asks only for a lone item. Measured on Zen 5 against OpenSSL 3.0.
-bool library_is_quicker(const engine::Runtime& runtime, Curve curve, Operation operation) {
-  static_cast<void>(operation);
-  if (runtime.cpu_is_vectorised()) return false;
-  return curve == Curve::p256 || curve == Curve::x25519 || curve == Curve::x448;
-}
-
-void run_messages(engine::Runtime& runtime, const Group& group, bool prehashed, Operation operation,
-                  const std::function<std::unique_ptr<CurveJob>(Feed)>& make_job,
-                  LibraryJob* library) {
+void run_group(engine::Runtime& runtime, const Group& group, const Ways& ways) {
   if (group.count == 0) return;
-  const bool host_can_hash =
-      prehashed || (group.curve != Curve::sm2 && group.curve != Curve::ed25519);
-  const bool fits_rows = host_can_hash || group.longest <= kMaxCopy;
-  // Hashing is then most of the work, and libcrypto has it in assembly.
-  if (!fits_rows && library != nullptr && runtime.may_use_libraries()) {
-    return runtime.run_on({}, *library, group.items());
+  const bool tasks_must_hash =
+      ways.has_messages && (group.curve == Curve::sm2 || group.curve == Curve::ed25519);
+  const Feed cpu_feed{tasks_must_hash ? Feed::Kind::addresses : Feed::Kind::digests};
+
+  if (runtime.may_use_gpus(group.count) && (!tasks_must_hash || group.longest <= kMaxCopy)) {
+    const bool copies = tasks_must_hash || (ways.has_messages && group.longest <= kMaxEcdsaCopy);
+    const std::unique_ptr<CurveJob> job =
+        ways.make_job({copies ? Feed::Kind::copies : Feed::Kind::digests, group.longest});
+    const std::vector<backend::Backend*> gpus = runtime.choose_gpus(*job, group.count);
+    if (!gpus.empty()) return runtime.run_on(gpus, *job, group.items());
   }
 
-  std::unique_ptr<CurveJob> job =
-      make_job({host_can_hash ? Feed::Kind::digests : Feed::Kind::addresses});
-  std::vector<backend::Backend*> gpus;
-  if (fits_rows) gpus = runtime.choose_gpus(*job, group.count);
-  if (!gpus.empty() && !prehashed && (!host_can_hash || group.longest <= kMaxEcdsaCopy)) {
-    job = make_job({Feed::Kind::copies, group.longest});
+  backend::ItemRun items = group.items();
+  std::vector<std::size_t> failed;
+  if (ways.by_library && library_is_quicker(runtime, group, ways.operation)) {
+    failed = run_by_library(runtime, items, ways.by_library);
+    items = backend::ItemRun(failed);
   }
-  if (library_is_quicker(runtime, group.curve, operation)) job->offer_library(library);
-  runtime.run_on(gpus, *job, group.items());
+  if (!items.empty()) runtime.run_on({}, *ways.make_job(cpu_feed), items);
 }
 
 }  // namespace residua::ec

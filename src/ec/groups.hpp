@@ -43,12 +43,14 @@ std::vector<Group> group_items(ThreadPool& pool, std::size_t count, const CurveS
 
 enum class Operation : std::uint8_t { sign, verify, derive };
 
-// Whether libcrypto is quicker than our rings, where a back end would ask it.
-bool library_is_quicker(const engine::Runtime& runtime, Curve curve, Operation operation);
+struct Ways {
+  Operation operation;
+  bool has_messages;  // and not digests
+  std::function<std::unique_ptr<CurveJob>(Feed)> make_job;
+  // Finishes an item with libcrypto, unless it returns Status::fault. Empty if libcrypto cannot.
+  std::function<Status(std::size_t)> by_library;
+};
 
-// Runs a group of signatures or verifications. `library` is null if libcrypto cannot do them.
-void run_messages(engine::Runtime& runtime, const Group& group, bool prehashed, Operation operation,
-                  const std::function<std::unique_ptr<CurveJob>(Feed)>& make_job,
-                  LibraryJob* library);
+void run_group(engine::Runtime& runtime, const Group& group, const Ways& ways);
 
 }  // namespace residua::ec

@@ -13,9 +13,10 @@ void put_text(Word* cell, Bytes text) {
 
 }  // namespace
 
-backend::Pipeline CurveJob::pipeline(const backend::Backend& /*backend*/,
-                                     std::size_t /*count*/) const {
-  return pipeline_;
+backend::Pipeline CurveJob::pipeline(const backend::Backend& backend, std::size_t /*count*/) const {
+  backend::Pipeline pipeline = pipeline_;
+  if (backend.residence().gpu()) adapt_to_gpu(pipeline);
+  return pipeline;
 }
 
 const backend::Moduli& CurveJob::moduli(std::size_t /*item*/) const {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstring>
-#include <functional>
 
 #include "backend/backend.hpp"
 #include "ec/encoding.hpp"
@@ -24,10 +23,6 @@ class CurveJob : public backend::Job {
                                            std::size_t count) const override;
   [[nodiscard]] bool shares_moduli() const final { return true; }
   [[nodiscard]] const backend::Moduli& moduli(std::size_t item) const final;
-
-  // For where by_library() is asked; null leaves the items on our own rings.
-  void offer_library(backend::Job* job) { library_ = job; }
-  backend::Job* by_library() final { return library_; }
 
  protected:
   [[nodiscard]] const Constants& curve() const { return *pipeline_.program.curve; }
@@ -56,7 +51,6 @@ class CurveJob : public backend::Job {
 
  private:
   backend::Pipeline pipeline_;
-  backend::Job* library_ = nullptr;
 };
 
 // A job with a message for each item.
@@ -87,22 +81,5 @@ class MessageJob : public CurveJob {
 
 // The digest of an ECDSA message, which is empty if the caller's has the wrong length.
 Bytes digest_of(Bytes message, Hash hash, bool prehashed, std::array<std::uint8_t, 64>& buffer);
-
-// Does each item with one call, which finishes it and returns its status. After Status::fault the
-// item is tried again.
-class LibraryJob final : public CurveJob {
- public:
-  explicit LibraryJob(std::function<Status(std::size_t)> call)
-      : CurveJob({}), call_(std::move(call)) {}
-
-  Fill fill(std::size_t item, Row /*row*/) override {
-    return call_(item) == Status::fault ? Fill::declined : Fill::finished;
-  }
-  bool drain(std::size_t /*item*/, Row /*row*/) override { return false; }
-  void give_up(std::size_t /*item*/) override {}
-
- private:
-  std::function<Status(std::size_t)> call_;
-};
 
 }  // namespace residua::ec

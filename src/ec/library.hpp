@@ -10,6 +10,10 @@
 
 namespace residua::ec {
 
+constexpr bool library_has(Curve curve) {
+  return curve != Curve::p384 && curve != Curve::secp256k1 && curve != Curve::sm2;
+}
+
 // libcrypto's form of a private key. Safe to share between threads.
 class LibraryKey {
  public:

@@ -37,7 +37,7 @@ class Builder {
  public:
   Builder(const Constants& curve, bool is_secret)
       : curve_(curve), words_(static_cast<std::uint8_t>(curve.words)) {
-    constexpr std::size_t kMostTasks = 18;
+    constexpr std::size_t kMostTasks = 10;
     pipeline_.columns = {{ColumnRole::common, 0},
                          {ColumnRole::input, 0},
                          {ColumnRole::input, 0, 1, {}, true},
@@ -83,12 +83,6 @@ class Builder {
              Cell::reciprocal);
     }
     add(TaskKind::finish_signature);
-
-    // Two signatures with one nonce give the key away, and a fault in either would make them.
-    if (is_edwards || deterministic) {
-      for (std::size_t i = 0, count = tasks().size(); i < count; ++i) tasks().push_back(tasks()[i]);
-      tasks().back().confirms = true;
-    }
     return std::move(pipeline_);
   }
 
@@ -276,11 +270,20 @@ backend::Pipeline decoding_program(const Constants& curve) {
   return Builder(curve, false).decoding();
 }
 
-void use_public_base_table(backend::CurveProgram& program) {
-  for (Task& task : program.tasks) {
-    task.base_window = arith::curve::kPublicBaseWindow;
-    if (task.kind == TaskKind::multiply_base) task.kind = TaskKind::multiply_base_vartime;
+void adapt_to_gpu(backend::Pipeline& pipeline) {
+  std::vector<Task>& tasks = pipeline.program.tasks;
+  for (Task& task : tasks) {
+    task.base_window =
+        pipeline.secret ? arith::curve::kTensorWindow : arith::curve::kPublicBaseWindow;
+    if (task.kind == TaskKind::multiply_base && !pipeline.secret)
+      task.kind = TaskKind::multiply_base_vartime;
   }
+}
+
+void sign_twice(backend::CurveProgram& program) {
+  std::vector<Task>& tasks = program.tasks;
+  for (std::size_t i = 0, count = tasks.size(); i < count; ++i) tasks.push_back(tasks[i]);
+  tasks.back().confirms = true;
 }
 
 void allow_more_nonce_attempts(backend::CurveProgram& program) {

@@ -43,8 +43,10 @@ backend::Pipeline agreement_program(const Constants& curve, bool shares_key);
 backend::Pipeline public_key_program(const Constants& curve);
 backend::Pipeline decoding_program(const Constants& curve);
 
-// Lets a verification index the large table, which only a GPU repays.
-void use_public_base_table(backend::CurveProgram& program);
+// Takes the GPU's tables of the generator. A pipeline with no secrets indexes the largest.
+void adapt_to_gpu(backend::Pipeline& pipeline);
+// Makes every signature again, and calls it a fault if the two differ.
+void sign_twice(backend::CurveProgram& program);
 // Lets RFC 6979 go on past a first candidate that is out of range, as one in 2^32 is on P-256.
 void allow_more_nonce_attempts(backend::CurveProgram& program);
 

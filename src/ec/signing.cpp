@@ -23,6 +23,8 @@ class SigningJob final : public MessageJob {
                                            std::size_t count) const override {
     backend::Pipeline pipeline = CurveJob::pipeline(backend, count);
     if (needs_another_nonce_) allow_more_nonce_attempts(pipeline.program);
+    // A right and a wrong signature with one nonce give the key away.
+    if (is_deterministic() && backend.residence().gpu()) sign_twice(pipeline.program);
     return pipeline;
   }
 
@@ -30,9 +32,7 @@ class SigningJob final : public MessageJob {
     constexpr std::size_t kSeedBytes = 32;
     put_identity(row);
     if (keys_.shared()) put_key(row, keys_[0].data());
-    if (request().curve != Curve::ed25519 && !request().options.deterministic) {
-      secret_random(start(row, Cell::seed), kSeedBytes);
-    }
+    if (!is_deterministic()) secret_random(start(row, Cell::seed), kSeedBytes);
   }
 
   Fill fill(std::size_t item, Row row) override {
@@ -63,6 +63,10 @@ class SigningJob final : public MessageJob {
   void give_up(std::size_t item) override { signatures_.finish(item, Status::fault, 0); }
 
  private:
+  [[nodiscard]] bool is_deterministic() const {
+    return request().curve == Curve::ed25519 || request().options.deterministic;
+  }
+
   void put_key(Row row, const PrivateKeyData& key) const {
     const Bytes point = key.public_key.bytes();
     put_words(row, Cell::secret, key.scalar);
@@ -89,10 +93,7 @@ Status sign_by_library(const PrivateKey& key, Bytes message, const SignatureOpti
   hash::DigestBuffer buffer;
   Status status = Status::wrong_digest_length;
   if (curve.shape == Shape::edwards) {
-    // Twice, as on our own rings.
     status = library.sign(message, raw);
-    if (status == Status::ok && (library.sign(message, buffer) != Status::ok || raw != buffer))
-      status = Status::fault;
   } else if (const Bytes digest = digest_of(message, signature_hash(key.curve(), options),
                                             options.prehashed, buffer);
              !digest.empty()) {
@@ -125,18 +126,19 @@ void sign(const Engine& engine, Keys<PrivateKey> keys, Items messages, Results& 
   }
   reset_results(signatures, messages, longest);
 
-  LibraryJob library([&](std::size_t item) {
+  const auto by_library = [&](std::size_t item) {
     return sign_by_library(keys[item], messages[item], options, signatures, item);
-  });
+  };
   for (const Group& group : groups) {
-    const bool library_can =
-        group.curve == Curve::ed25519 || (group.curve == Curve::p256 && !options.deterministic);
     const auto make_job = [&](Feed feed) {
       return std::make_unique<SigningJob>(MessageJob::Request(group.curve, messages, options, feed),
                                           keys, signatures);
     };
-    run_messages(runtime, group, options.prehashed, Operation::sign, make_job,
-                 library_can ? &library : nullptr);
+    Ways ways{Operation::sign, !options.prehashed, std::cref(make_job), {}};
+    // OpenSSL 3.0 lacks RFC 6979.
+    if (library_has(group.curve) && (group.curve == Curve::ed25519 || !options.deterministic))
+      ways.by_library = std::cref(by_library);
+    run_group(runtime, group, ways);
   }
 }
 

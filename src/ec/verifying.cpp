@@ -20,13 +20,6 @@ class VerifyingJob final : public MessageJob {
       : MessageJob(verifying_program(constants_of(request.curve), request.shape), request),
         batch_(batch) {}
 
-  [[nodiscard]] backend::Pipeline pipeline(const backend::Backend& backend,
-                                           std::size_t count) const override {
-    backend::Pipeline pipeline = CurveJob::pipeline(backend, count);
-    if (backend.residence().gpu()) use_public_base_table(pipeline.program);
-    return pipeline;
-  }
-
   void fill_common(Row row) override { put_identity(row); }
 
   Fill fill(std::size_t item, Row row) override {
@@ -86,16 +79,16 @@ void verify_batch(const Engine& engine, const CurveSource& curves, const Batch& 
   for (const Group& group : groups) static_cast<void>(signature_hash(group.curve, options));
 
   for (const Group& group : groups) {
-    LibraryJob library([&](std::size_t item) {
+    const auto by_library = [&](std::size_t item) {
       return batch.verdicts[item] = verify_by_library(group.curve, batch, item);
-    });
-    const bool library_can = group.curve == Curve::ed25519 || group.curve == Curve::p256;
+    };
     const auto make_job = [&](Feed feed) {
       return std::make_unique<VerifyingJob>(
           MessageJob::Request(group.curve, batch.messages, options, feed), batch);
     };
-    run_messages(runtime, group, options.prehashed, Operation::verify, make_job,
-                 library_can ? &library : nullptr);
+    Ways ways{Operation::verify, !options.prehashed, std::cref(make_job), {}};
+    if (library_has(group.curve)) ways.by_library = std::cref(by_library);
+    run_group(runtime, group, ways);
   }
 }
 

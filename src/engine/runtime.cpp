@@ -139,7 +139,7 @@ std::vector<Backend*> Runtime::wake_gpus(double saved_seconds) {
 }
 
 std::vector<Backend*> Runtime::choose_gpus(const backend::Job& job, std::size_t count) {
-  if (placement_ == Placement::cpu || (placement_ == Placement::automatic && count == 1)) return {};
+  if (!may_use_gpus(count)) return {};
   return choose_gpus(job.pipeline(*cpu_, count), count);
 }
 

@@ -27,6 +27,10 @@ class Runtime {
   void run_on(const std::vector<backend::Backend*>& gpus, backend::Job& job,
               backend::ItemRun items);
 
+  // False if choose_gpus() would give none, whatever the job.
+  [[nodiscard]] bool may_use_gpus(std::size_t count) const {
+    return placement_ == Placement::gpu || (placement_ == Placement::automatic && count > 1);
+  }
   // The GPUs that run() would give `count` items; none if the CPU is quicker.
   std::vector<backend::Backend*> choose_gpus(const backend::Job& job, std::size_t count);
   std::vector<backend::Backend*> choose_gpus(const backend::Pipeline& pipeline, std::size_t count);

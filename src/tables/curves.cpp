@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "residua/arith/curve/run.hpp"
+#include "residua/arith/curve/tensor_table.hpp"
 #include "support/mpz_words.hpp"
 
 namespace residua::tables {
@@ -34,6 +35,21 @@ arith::FieldModulus modulus_of(const mpz_class& n, unsigned words) {
           integer_of(radix * radix % n)};
 }
 
+std::vector<Word> in_tensor_order(const std::vector<Word>& table, std::size_t entry_words) {
+  const std::size_t row_words = entry_words * arith::curve::kTensorEntries;
+  std::vector<Word> ordered(table.size());
+  for (std::size_t i = 0; i < table.size(); ++i) {
+    const auto entry = static_cast<unsigned>(i % row_words / entry_words);
+    for (unsigned byte = 0; byte < sizeof(Word); ++byte) {
+      const unsigned offset =
+          arith::curve::tensor_offset(entry, static_cast<unsigned>(i % entry_words), byte);
+      ordered[i / row_words * row_words + offset / 4] |= (table[i] >> 8 * byte & 0xffU)
+                                                         << offset % 4 * 8;
+    }
+  }
+  return ordered;
+}
+
 template <int N>
 class TableBuilder {
  public:
@@ -57,7 +73,8 @@ class TableBuilder {
       const E z_inverse = element(inverses[i]);
       append_entry(points[i].x * z_inverse, points[i].y * z_inverse);
     }
-    return std::move(table_);
+    return form_.is_for_tensor_cores ? in_tensor_order(table_, table_.size() / points.size())
+                                     : std::move(table_);
   }
 
  private:

@@ -18,12 +18,17 @@ if(NOT RESIDUA_CUDA OR NOT RESIDUA_CUOBJDUMP OR NOT RESIDUA_NVDISASM)
   return()
 endif()
 
-set(options --cuobjdump ${RESIDUA_CUOBJDUMP} --nvdisasm ${RESIDUA_NVDISASM}
-            --require sm_80 --require sm_90a)
+set(options --cuobjdump ${RESIDUA_CUOBJDUMP} --nvdisasm ${RESIDUA_NVDISASM})
 
 add_library(sass_controls STATIC controls.cu)
 set_target_properties(sass_controls PROPERTIES CUDA_ARCHITECTURES "80-real;90a-real")
-add_python_test(sass_controls test_controls.py ${options} $<TARGET_FILE:sass_controls>)
+add_python_test(sass_controls test_controls.py ${options} --require sm_80 --require sm_90a
+                $<TARGET_FILE:sass_controls>)
 add_python_test(sass_operands check_operands.py ${RESIDUA_CUOBJDUMP} ${RESIDUA_NVDISASM}
                 $<TARGET_FILE:sass_controls>)
-add_python_test(sass_kernels -m sass_taint ${options} $<TARGET_FILE:residua>)
+if(residua_gpu_generations)
+  list(TRANSFORM residua_gpu_generations PREPEND --require=sm_ OUTPUT_VARIABLE required)
+  add_python_test(sass_kernels -m sass_taint ${options} ${required} $<TARGET_FILE:residua>)
+else()
+  residua_skip_test(sass_kernels "this build has only PTX")
+endif()

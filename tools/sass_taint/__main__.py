@@ -10,6 +10,7 @@ from .disassembly import kernels_in
 from .listing import Kernel, ListingError
 
 _PROBLEMS_SHOWN = 12
+_PUBLIC_MARK = "_vartime"
 
 
 def _arguments() -> argparse.Namespace:
@@ -28,6 +29,9 @@ def _arguments() -> argparse.Namespace:
 
 
 def _check(kernel: Kernel) -> bool:
+    if _PUBLIC_MARK in kernel.name:
+        print(f"skip {kernel.architecture:6} {kernel.name}: for public values only")
+        return True
     report = analyse(kernel)
     problems = report.problems
     print(

@@ -29,8 +29,8 @@ template <int N>
                                 [[maybe_unused]] bool use_ifma) {
   const curve::TaskKind kind = launch.task.kind;
   const auto find_table = [&](arith::TableForm form) {
-    const unsigned window = backend::base_window(launch.task);
-    if (window != 0) launch.base_table = tables::base_table(constants, window, form).data();
+    if (!reads_base_table(kind)) return;
+    launch.base_table = tables::base_table(constants, launch.task.base_window, form).data();
   };
   if (curve::hashes(kind)) return run_hashing(launch);
 #ifdef __x86_64__

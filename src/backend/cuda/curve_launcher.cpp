@@ -8,7 +8,6 @@
 namespace residua::cuda {
 namespace {
 
-using arith::Prime;
 using arith::curve::Task;
 using arith::curve::TaskKind;
 
@@ -22,7 +21,7 @@ std::size_t inverting_threads(std::size_t items, unsigned multiprocessors) {
 }  // namespace
 
 std::size_t curve_wave(const backend::CurveProgram& program, unsigned multiprocessors) {
-  return std::size_t{multiprocessors} * kCurveThreads * curve_blocks(program.curve->words);
+  return std::size_t{multiprocessors} * kCurveThreads * curve_tuning(program.curve->words).blocks;
 }
 
 void launch_curve_program(Device& device, const Flight& flight,
@@ -31,28 +30,31 @@ void launch_curve_program(Device& device, const Flight& flight,
   const auto longest = std::ranges::max_element(
       program.tasks, {}, [&](const Task& task) { return program.products(task); });
   arith::curve::TaskLaunch launch = program.launch(memory.columns.data(), memory.items);
+  const auto multiprocessors = static_cast<unsigned>(device.properties().multiProcessorCount);
   void* arguments[] = {&launch};
 
   for (const Task& task : program.tasks) {
     launch.task = task;
     std::size_t threads = memory.items;
+    unsigned block = kCurveThreads;
     const void* function = hashes(task.kind) ? hashing_kernel() : general_field_kernel(curve.words);
     if (runs_in_lanes(task.kind)) {
-      const LaneKernel kernel =
-          with_prime(curve.prime, [&]<Prime P>(std::integral_constant<Prime, P>) {
-            return lane_kernel<P>(task.kind, curve.shape);
-          });
+      const LaneKernel kernel = task.kind == TaskKind::multiply_base
+                                    ? tensor_lookup_kernel(curve)
+                                    : lane_kernel(curve, task.kind);
+      // A small batch spreads over the whole card before blocks grow.
+      if (threads > std::size_t{multiprocessors} * kCurveThreads) block = kernel.max_threads;
       function = kernel.function;
-      if (const unsigned window = backend::base_window(task)) {
+      if (reads_base_table(task.kind)) {
         launch.base_table =
-            device.public_table(tables::base_table(curve, window, kernel.table_form));
+            device.public_table(tables::base_table(curve, task.base_window, kernel.table_form));
       }
     } else if (task.kind == TaskKind::invert_coordinate || task.kind == TaskKind::invert_scalar) {
-      threads = inverting_threads(threads, device.properties().multiProcessorCount);
+      threads = inverting_threads(threads, multiprocessors);
     }
-    const auto blocks = static_cast<unsigned>((threads - 1) / kCurveThreads + 1);
+    const auto blocks = static_cast<unsigned>((threads - 1) / block + 1);
     const bool is_main = &task == &*longest;
-    launch_kernel(function, {blocks, kCurveThreads, 0}, arguments, flight.stream(),
+    launch_kernel(function, {blocks, block, 0}, arguments, flight.stream(),
                   is_main ? kMainPriority : kShortPriority);
     if (is_main) check(cudaEventRecord(flight.event(), flight.stream()));
   }

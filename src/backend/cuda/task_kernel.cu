@@ -14,7 +14,7 @@ __global__ __launch_bounds__(kCurveThreads) void run_hashing(
 }
 
 template <int N>
-__global__ __launch_bounds__(kCurveThreads, curve_blocks(N)) void run_general_field(
+__global__ __launch_bounds__(kCurveThreads, curve_tuning(N).blocks) void run_general_field(
     const __grid_constant__ TaskLaunch launch) {
   const unsigned first = blockIdx.x * blockDim.x + threadIdx.x;
   if (first >= launch.items) return;

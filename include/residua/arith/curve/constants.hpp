@@ -14,9 +14,10 @@ enum class Shape : std::uint8_t {
   montgomery,   // y^2 = x^3 + (4 a - 2) x^2 + x
 };
 
-// The bits of a digit, when a scalar multiplies the generator or another point. A table of 2^(w-1)
-// points is read whole for each digit, but for the public one.
+// The bits of a digit, whose table has 2^(w-1) points. The first three are for the generator: on a
+// CPU, on a GPU, and on a GPU for a public scalar. The others are for any other point.
 inline constexpr unsigned kBaseWindow = 5;
+inline constexpr unsigned kTensorWindow = 8;
 inline constexpr unsigned kPublicBaseWindow = 11;
 inline constexpr unsigned kWeierstrassWindow = 4;
 inline constexpr unsigned kEdwardsWindow = 3;

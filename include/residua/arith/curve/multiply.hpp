@@ -7,13 +7,41 @@
 
 namespace residua::arith::curve {
 
+// The ways to read one of a public table's entries, each of Parts elements. There is a third in
+// tensor_lookup.cuh.
+struct IndexedLookupVartime {
+  // The same for all lanes.
+  template <int Parts, Field F>
+  static RESIDUA_INLINE Entry<typename F::Element, Parts> read(const F& field, const Word* table,
+                                                               unsigned /*entries*/, Word index) {
+    Entry<typename F::Element, Parts> entry;
+    RESIDUA_UNROLL_EVERYWHERE
+    for (int i = 0; i < Parts; ++i) {
+      entry.part[i] = field.table_entry(table + (index * Parts + i) * F::kTableForm.words());
+    }
+    return entry;
+  }
+  template <int EntryWords>
+  static RESIDUA_INLINE void wipe() {}
+};
+
+struct MaskedLookup : IndexedLookupVartime {
+  template <int Parts, Field F>
+  static RESIDUA_INLINE auto read(const F& field, const Word* table, unsigned entries,
+                                  typename F::Bits index) {
+    return scanned<F>(entries, index, [&](unsigned i) {
+      return IndexedLookupVartime::read<Parts>(field, table, entries, i);
+    });
+  }
+};
+
 // base_scalar times the generator. Row i of the table has the odd multiples of 2^(w i) times it.
-// With Vartime, which needs one lane, the addresses disclose the scalar.
-template <template <class> class GroupOf, bool Vartime, Field F>
+RESIDUA_ANY_OPERANDS
+template <template <class> class GroupOf, class Lookup, Field F>
 RESIDUA_INLINE void multiply_base(const Rows<F>& rows) {
   using Group = GroupOf<F>;
-  constexpr unsigned kPartWords = F::kTableForm.words();
-  const unsigned window = Vartime ? rows.task().base_window : kBaseWindow;
+  constexpr unsigned kEntryWords = Group::kAffineParts * F::kTableForm.words();
+  const unsigned window = rows.task().base_window;
   const unsigned entries = 1U << (window - 1);
   const unsigned count = rows.curve().windows(window);
   const auto negates = rows.bit(Cell::base_scalar, 0);
@@ -21,18 +49,9 @@ RESIDUA_INLINE void multiply_base(const Rows<F>& rows) {
   typename Group::Point sum{};
   RESIDUA_ROLLED
   for (unsigned place = count; place-- > 0;) {
-    const auto read = [&](unsigned index) {
-      const Word* const words =
-          rows.base_table() + (place * entries + index) * (Group::kAffineParts * kPartWords);
-      Entry<typename F::Element, Group::kAffineParts> entry;
-      RESIDUA_UNROLL_EVERYWHERE
-      for (int i = 0; i < Group::kAffineParts; ++i) {
-        entry.part[i] = rows.field().table_entry(words + i * kPartWords);
-      }
-      return entry;
-    };
     const auto digit = digit_of(rows, Cell::base_scalar, window, place, count);
-    auto entry = Vartime ? read(F::lane(digit.index, 0)) : scanned<F>(entries, digit.index, read);
+    auto entry = Lookup::template read<Group::kAffineParts>(
+        rows.field(), rows.base_table() + place * entries * kEntryWords, entries, digit.index);
     Group::negate_if(rows.field(), digit.is_negative ^ negates, entry);
     if (place + 1 == count) {
       sum = Group::point_of(rows, entry);
@@ -40,6 +59,7 @@ RESIDUA_INLINE void multiply_base(const Rows<F>& rows) {
       Group::add(sum, entry);
     }
   }
+  Lookup::template wipe<kEntryWords>();
   Group::store(rows, sum);
 }
 
@@ -109,6 +129,7 @@ RESIDUA_INLINE void multiply_weierstrass(const Rows<F>& rows) {
     } else {
       Group::add(sum, entry);
     }
+    keep_in_step();
   }
   sum.z = static_cast<E>(static_cast<Cold>(sum.z) * table_z);
   Group::store(rows, sum);

@@ -37,7 +37,7 @@ RESIDUA_INLINE void invert_all(Place sources, Place targets, const FieldModulus&
                                ItemSet items) {
   using E = GeneralElement<N>;
   const GeneralField<N> field(modulus);
-  const E unit{{{1}}, &modulus};
+  const E unit{from_word<N>(1), &modulus};
   const auto nonzero = [&](const E& x) { return select(is_zero(x), unit, x); };
 
   E product = unit;

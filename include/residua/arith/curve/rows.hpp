@@ -27,7 +27,9 @@ class Rows {
   [[nodiscard]] RESIDUA_INLINE Element constant(const FieldInteger& integer) const {
     return arith::constant(field_, integer.part<F::kWords>());
   }
-  [[nodiscard]] RESIDUA_INLINE Element one() const { return arith::constant(field_, {{1}}); }
+  [[nodiscard]] RESIDUA_INLINE Element one() const {
+    return arith::constant(field_, from_word<F::kWords>(1));
+  }
 
   [[nodiscard]] RESIDUA_INLINE Integers integers(Cell cell) const {
     Integers result;

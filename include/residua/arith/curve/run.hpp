@@ -7,9 +7,10 @@
 namespace residua::arith::curve {
 
 // A task that runs_in_lanes(), on one item for each lane. The Montgomery shape has only one.
-template <TaskKind Kind, Shape S, Field F>
+template <TaskKind Kind, Shape S, class SecretLookup, Field F>
 RESIDUA_INLINE void run_in_lanes(const Rows<F>& rows) {
-  constexpr bool kVartime = Kind == TaskKind::multiply_base_vartime;
+  using Lookup = std::conditional_t<Kind == TaskKind::multiply_base_vartime, IndexedLookupVartime,
+                                    SecretLookup>;
   if constexpr (S == Shape::montgomery) {
     multiply_montgomery(rows);
   } else if constexpr (S == Shape::edwards) {
@@ -18,14 +19,14 @@ RESIDUA_INLINE void run_in_lanes(const Rows<F>& rows) {
     } else if constexpr (Kind == TaskKind::multiply_point) {
       multiply_edwards(rows);
     } else {
-      multiply_base<EdwardsGroup, kVartime>(rows);
+      multiply_base<EdwardsGroup, Lookup>(rows);
     }
   } else if constexpr (Kind == TaskKind::decode) {
     decode_weierstrass(rows.cold());
   } else if constexpr (Kind == TaskKind::multiply_point) {
     multiply_weierstrass(rows);
   } else {
-    multiply_base<WeierstrassGroup, kVartime>(rows);
+    multiply_base<WeierstrassGroup, Lookup>(rows);
   }
 }
 
@@ -98,7 +99,7 @@ void run_all_in_lanes(const F& field, const TaskLaunch& launch) {
   with_lane_task<Shapes>(launch.task.kind, launch.curve.shape, [&]<TaskKind Kind, Shape S>() {
     if constexpr (Kind != TaskKind::multiply_base_vartime || F::kLanes == 1) {
       for (unsigned first = 0; first < launch.items; first += F::kLanes) {
-        run_in_lanes<Kind, S>(Rows<F>(field, launch, first));
+        run_in_lanes<Kind, S, MaskedLookup>(Rows<F>(field, launch, first));
       }
     }
   });

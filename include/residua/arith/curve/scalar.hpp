@@ -19,7 +19,7 @@ RESIDUA_INLINE Words<N> recoded(const Words<N>& scalar, const Words<N>& n, unsig
 
   // If k = n + 2 d, where d < 0 is its last digit, the last addition would be of equal points. Then
   // n - 2 d is its negative.
-  const Words<N> twice_size{{2 * ((1U << window) - (k[0] & ((2U << window) - 1)))}};
+  const auto twice_size = from_word<N>(2 * ((1U << window) - (k[0] & ((2U << window) - 1))));
   const Mask is_negative = ~Mask::from_bit(k[0] >> window & 1U);
   Words<N> sum = k;
   add_words<N>(sum, twice_size);

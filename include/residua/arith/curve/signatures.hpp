@@ -31,7 +31,7 @@ template <int N>
 RESIDUA_INLINE void prepare_nonce(const GeneralRows<N>& scalars) {
   const Words<N> nonce = to_integer(load_wide(scalars, Cell::wide_nonce));
   store_words(scalars.at(Cell::nonce), nonce);
-  store_recoded(scalars, Cell::base_scalar, nonce, kBaseWindow);
+  store_recoded(scalars, Cell::base_scalar, nonce, scalars.task().base_window);
   if (scalars.task().scheme == Scheme::sm2) {
     scalars.store(Cell::divisor, scalars.load(Cell::secret) + scalars.one());
   }
@@ -106,8 +106,9 @@ RESIDUA_INLINE void prepare_scalars(const GeneralRows<N>& scalars) {
 template <int N>
 RESIDUA_INLINE Word sum_matches(const GeneralRows<N>& rows, const GeneralRows<N>& scalars) {
   const auto point_at = [&](Cell x) {
-    return weierstrass::Projective<GeneralElement<N>>{rows.load(x), rows.load(x + 1),
-                                                      rows.load(x + 2)};
+    // Unconverted: that only scales all three coordinates.
+    const auto raw = [&](Cell cell) { return rows.field().table_entry(rows.at(cell)); };
+    return weierstrass::Projective<GeneralElement<N>>{raw(x), raw(x + 1), raw(x + 2)};
   };
   const auto b = rows.constant(rows.curve().b);
   const auto product = point_at(Cell::product_x);

@@ -90,6 +90,9 @@ enum class TaskKind : std::uint8_t {
 };
 
 RESIDUA_INLINE constexpr bool hashes(TaskKind kind) { return kind <= TaskKind::rfc6979; }
+RESIDUA_INLINE constexpr bool reads_base_table(TaskKind kind) {
+  return kind == TaskKind::multiply_base || kind == TaskKind::multiply_base_vartime;
+}
 RESIDUA_INLINE constexpr bool runs_in_lanes(TaskKind kind) {
   return kind >= TaskKind::multiply_base && kind <= TaskKind::decode;
 }

@@ -15,6 +15,7 @@ struct TableForm {
   unsigned radix_bits;
   unsigned limb_bits;
   unsigned limbs;
+  bool is_for_tensor_cores = false;  // in the order of curve/tensor_table.hpp
 
   [[nodiscard]] RESIDUA_INLINE constexpr unsigned words() const {
     return limb_bits == kWordBits ? limbs : 2 * limbs;
@@ -60,5 +61,13 @@ struct OneLane {
   static RESIDUA_INLINE Bits gather(const Lanes<Word, 1>& words) { return words[0]; }
   static RESIDUA_INLINE Word lane(Bits bits, int /*lane*/) { return bits; }
 };
+
+// All threads of a block call it. A loop too long for the instruction cache is then fetched once
+// for them all.
+RESIDUA_INLINE void keep_in_step() {
+#ifdef __CUDA_ARCH__
+  __syncthreads();
+#endif
+}
 
 }  // namespace residua::arith

@@ -110,7 +110,7 @@ struct GeneralElement {
     return {arith::select(Mask{mask}, if_set.value, if_clear.value), if_clear.modulus};
   }
   friend RESIDUA_INLINE Words<N> to_integer(const Self& x) {
-    return Arithmetic::multiply(x.value, {{1}}, x.modulus);
+    return Arithmetic::multiply(x.value, from_word<N>(1), x.modulus);
   }
   friend RESIDUA_INLINE Lanes<Words<N>, 1> to_integers(const Self& x) { return {{to_integer(x)}}; }
   friend RESIDUA_INLINE Word is_zero(const Self& x) { return equal(x.value, {}).bits; }
@@ -131,7 +131,7 @@ class GeneralField : public OneLane {
     return load_words<N>(modulus_->value.word);
   }
   [[nodiscard]] RESIDUA_INLINE GeneralField cold() const { return *this; }
-  [[nodiscard]] RESIDUA_INLINE Element zero() const { return {{}, modulus_}; }
+  [[nodiscard]] RESIDUA_INLINE Element zero() const { return {from_word<N>(0), modulus_}; }
   // The element that stands for R.
   [[nodiscard]] RESIDUA_INLINE Element radix() const {
     return table_entry(modulus_->radix_squared.word);
@@ -145,7 +145,9 @@ class GeneralField : public OneLane {
   [[nodiscard]] RESIDUA_INLINE Element table_entry(const Word* entry) const {
     return {load_words<N>(entry), modulus_};
   }
-  [[nodiscard]] RESIDUA_INLINE Element small(Word value) const { return from_integer({{value}}); }
+  [[nodiscard]] RESIDUA_INLINE Element small(Word value) const {
+    return from_integer(from_word<N>(value));
+  }
 
  private:
   const FieldModulus* modulus_;

@@ -208,7 +208,9 @@ struct VectorField {
     }
     return x;
   }
-  static RESIDUA_INLINE Element small(Word value) { return constant(VectorField{}, {{value}}); }
+  static RESIDUA_INLINE Element small(Word value) {
+    return constant(VectorField{}, from_word<kWords>(value));
+  }
 };
 
 }  // namespace residua::arith::ifma

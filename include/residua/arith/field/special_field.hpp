@@ -6,7 +6,7 @@
 #pragma once
 
 #include "residua/arith/field/field.hpp"
-#include "residua/arith/field/special_prime.hpp"
+#include "residua/arith/field/sparse_reduction.hpp"
 
 namespace residua::arith {
 
@@ -70,12 +70,17 @@ class SpecialArithmetic {
 
   template <int Count>
   static RESIDUA_INLINE Word add_excess(Value& x, Word carry) {
-    return add_words<Count>(x, masked({0U - carry}, excess()));
+    // Given -carry, the assembler would repeat each addition to fold the negation in.
+    return add_words<Count>(x, masked(~Mask{opaque(carry - 1)}, excess()));
   }
 
   static RESIDUA_INLINE Value reduce(const Words<2 * N>& product) {
     if constexpr (kIsMontgomery) {
-      return cancel_low_half(product);
+      Words<2 * N> sum = product;
+      const Word carry = cancel_low_half<P>(sum);
+      Value x = sum.template part<N, N>();
+      add_excess<N>(x, carry);
+      return x;
     } else {
       static_assert(kTwiceExcessWords <= 2 && excess()[1] <= 1);
       return fold_top(add_multiple<excess()[1] == 1>(product.template part<N>(),
@@ -83,32 +88,11 @@ class SpecialArithmetic {
     }
   }
 
-  // As -1/p is 1 modulo 2^32, each column's word is the quotient's. The result is below R + p.
-  static RESIDUA_INLINE Value cancel_low_half(Words<2 * N> sum) {
-    constexpr PrimeForm kForm = form_of(P);
-    std::int64_t column = 0;
-    RESIDUA_UNROLL
-    for (int i = 0; i < 2 * N; ++i, column >>= kWordBits) {
-      column += sum[i];
-      if (i >= N) column += sum[i - N];
-      RESIDUA_UNROLL
-      for (int t = 0; t < PrimeForm::kMaxTerms; ++t) {
-        const int term = kForm.terms[t];
-        const int source = term < 0 ? i + term : i - term;
-        if (term == 0 || source < 0 || source >= N) continue;
-        column += term < 0 ? -std::int64_t{sum[source]} : std::int64_t{sum[source]};
-      }
-      sum[i] = static_cast<Word>(column);
-    }
-    Value x = sum.template part<N, N>();
-    add_excess<N>(x, static_cast<Word>(column));
-    return x;
-  }
-
   // low + high small, and also high 2^32 if asked. `small` is below 2^20.
   template <bool AndShifted>
   static RESIDUA_INLINE Words<N + 2> add_multiple(const Value& low, const Value& high, Word small) {
-    Words<N + 2> sums[2] = {low.template part<N + 2>(), {}};
+    Words<N + 2> sums[2] = {};
+    sums[0] = low.template part<N + 2>();
     RESIDUA_UNROLL
     for (int i = 0; i < N; ++i) sums[1][i + 1] = AndShifted ? high[i] : 0;
     RESIDUA_UNROLL
@@ -130,7 +114,7 @@ class SpecialArithmetic {
   static RESIDUA_INLINE Value fold_top(const Words<N + 2>& sum) {
     Value x = sum.template part<N>();
     if constexpr (excess()[1] == 0) {
-      add_excess<1>(x, add_words<N>(x, Words<1>{{sum[N] * excess()[0]}}));
+      add_excess<1>(x, add_words<N>(x, from_word<1>(sum[N] * excess()[0])));
     } else {
       const DoubleWord low = multiply_add(sum[N], excess()[0]);
       const DoubleWord high = DoubleWord{high_word(low) + sum[N + 1] * excess()[0]} + sum[N];
@@ -205,7 +189,7 @@ struct SpecialField : OneLane {
   // A factor below 2^20.
   static RESIDUA_INLINE auto small(Word value) {
     if constexpr (SpecialArithmetic<P>::kIsMontgomery) {
-      return from_integers({{Words<kWords>{{value}}}});
+      return from_integers({{from_word<kWords>(value)}});
     } else {
       return typename Element::Small{value};
     }

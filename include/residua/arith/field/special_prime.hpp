@@ -47,7 +47,7 @@ RESIDUA_INLINE constexpr Words<N> words_of(PrimeForm form) {
 template <int N>
 RESIDUA_INLINE constexpr Words<N> power_of_two(PrimeForm form, int exponent) {
   const Words<N> p = words_of<N>(form);
-  Words<N> x{{1}};
+  Words<N> x = from_word<N>(1);
   for (; exponent > 0; --exponent) {
     Words<N> lower{};
     DoubleWord doubled = 0;

@@ -23,6 +23,14 @@ struct Words {
   }
 };
 
+// Use this, not braces: nvcc 13.0 leaves the other words undefined in a nested initialiser.
+template <int N>
+RESIDUA_INLINE constexpr Words<N> from_word(Word word) {
+  Words<N> x{};
+  x[0] = word;
+  return x;
+}
+
 // At most 64 bits, from a public position. Those past the end are 0.
 template <int N>
 RESIDUA_INLINE constexpr DoubleWord bit_field(const Words<N>& x, unsigned position, unsigned bits) {

@@ -33,11 +33,21 @@ __device__ __forceinline__ void mma_sync(Word (&sums)[8], const Rows& rows, cons
 #pragma unroll
   for (int half = 0; half < 2; ++half) {
     Word* d = sums + 4 * half;
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 800
+    // Compute capability 7.5 has a quarter of the instruction.
+#pragma unroll
+    for (int i = 0; i < 4; ++i) {
+      asm("mma.sync.aligned.m8n8k16.row.col.s32.u8.u8.s32 {%0,%1}, {%2}, {%3}, {%0,%1};"
+          : "+r"(d[i % 2 * 2]), "+r"(d[i % 2 * 2 + 1])
+          : "r"(rows.word[i]), "r"(block.word[2 * half + i / 2]));
+    }
+#else
     asm("mma.sync.aligned.m16n8k32.row.col.s32.u8.u8.s32 {%0,%1,%2,%3}, {%4,%5,%6,%7}, {%8,%9}, "
         "{%0,%1,%2,%3};"
         : "+r"(d[0]), "+r"(d[1]), "+r"(d[2]), "+r"(d[3])
         : "r"(rows.word[0]), "r"(rows.word[1]), "r"(rows.word[2]), "r"(rows.word[3]),
           "r"(block.word[2 * half]), "r"(block.word[2 * half + 1]));
+#endif
   }
 }
 

@@ -1,0 +1,1 @@
+residua_add_test(curve_test SOURCES field_test.cpp)
