@@ -99,14 +99,14 @@ enum class SignatureFormat : std::uint8_t { der, raw };
 
 // Ed25519 takes no hash but sha512, and no digests. SM2 takes no hash but sm3.
 struct SignatureOptions {
-  std::optional<Hash> hash;  // sha384 for P-384, sm3 for SM2, sha512 for Ed25519, else sha256
+  std::optional<Hash> hash = {};  // sha384 for P-384, sm3 for SM2, sha512 for Ed25519, else sha256
   // The messages are digests. For SM2, that is the digest of sm2_identity_hash() and the message.
   bool prehashed = false;
   // Nonces by RFC 6979. Otherwise they mix the key, the digest and fresh randomness.
   bool deterministic = false;
   SignatureFormat format = SignatureFormat::der;
   // The signer's identity, for SM2 alone. If unset, "1234567812345678" (GM/T 0009).
-  std::optional<std::string> sm2_identity;
+  std::optional<std::string> sm2_identity = {};
 };
 
 // Each call throws Error, before any work, if a key or the options do not suit the operation or the

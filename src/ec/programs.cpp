@@ -83,7 +83,7 @@ class Builder {
              Cell::reciprocal);
     }
     add(TaskKind::finish_signature);
-    return std::move(pipeline_);
+    return finished();
   }
 
   backend::Pipeline verifying(const SignatureShape& shape) {
@@ -106,7 +106,7 @@ class Builder {
       make_affine(true);
     }
     add(TaskKind::compare);
-    return std::move(pipeline_);
+    return finished();
   }
 
   backend::Pipeline agreement(bool shares_key) {
@@ -121,7 +121,7 @@ class Builder {
     }
     multiply(TaskKind::multiply_point, Cell::product_x);
     make_affine(!is_ladder);
-    return std::move(pipeline_);
+    return finished();
   }
 
   backend::Pipeline public_key() {
@@ -132,18 +132,23 @@ class Builder {
     add(TaskKind::prepare_nonce);
     multiply(TaskKind::multiply_base, Cell::product_x);
     make_affine(false);
-    return std::move(pipeline_);
+    return finished();
   }
 
   backend::Pipeline decoding() {
     decode(kOutputs);
-    return std::move(pipeline_);
+    return finished();
   }
 
  private:
   static constexpr Piece kMessage{Piece::Kind::text, Cell::message};
   [[nodiscard]] Piece bytes(Cell cell) const { return {Piece::Kind::bytes, cell, words_}; }
   [[nodiscard]] Piece number(Cell cell) const { return {Piece::Kind::big_endian, cell, words_}; }
+
+  backend::Pipeline finished() {
+    tasks().back().is_last = true;
+    return std::move(pipeline_);
+  }
 
   std::vector<Task>& tasks() { return pipeline_.program.tasks; }
   Task& add(TaskKind kind) {
@@ -282,8 +287,9 @@ void adapt_to_gpu(backend::Pipeline& pipeline) {
 
 void sign_twice(backend::CurveProgram& program) {
   std::vector<Task>& tasks = program.tasks;
+  tasks.back().is_last = false;
   for (std::size_t i = 0, count = tasks.size(); i < count; ++i) tasks.push_back(tasks[i]);
-  tasks.back().confirms = true;
+  tasks.back().is_last = tasks.back().confirms = true;
 }
 
 void allow_more_nonce_attempts(backend::CurveProgram& program) {

@@ -30,6 +30,10 @@ class InterferingJob final : public backend::Job {
   [[nodiscard]] const backend::Moduli& moduli(std::size_t item) const override {
     return job_.moduli(item);
   }
+  void fill_common(backend::Row row) override { job_.fill_common(row); }
+  [[nodiscard]] bool was_declined(backend::Row row) const override {
+    return job_.was_declined(row);
+  }
   backend::Fill fill(std::size_t item, backend::Row row) override {
     const backend::Fill outcome = job_.fill(item, row);
     interference_.after_fill(item, row);

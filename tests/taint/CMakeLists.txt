@@ -12,7 +12,7 @@ if(RESIDUA_SANITIZE OR NOT RESIDUA_X86_64)
   return()
 endif()
 
-set(cases main.cpp harness.cpp arithmetic_cases.cpp modular_cases.cpp rsa_cases.cpp)
+set(cases main.cpp harness.cpp arithmetic_cases.cpp curve_cases.cpp modular_cases.cpp rsa_cases.cpp)
 # How a checker ends a process in which it found a leak.
 set(leak_status 86)
 
@@ -59,6 +59,9 @@ set(sources
   backend/chunk.cpp backend/launch.cpp backend/moduli.cpp backend/cuda/absent.cpp
   backend/cpu/backend.cpp backend/cpu/compact.cpp backend/cpu/gmp.cpp backend/cpu/ifma.cpp
   backend/cpu/ifma_lanes.cpp backend/cpu/portable.cpp backend/cpu/rns.cpp backend/cpu/routines.cpp
+  backend/curve_program.cpp backend/cpu/curve_tasks.cpp backend/cpu/ifma_curves.cpp tables/curves.cpp
+  ec/agreement.cpp ec/curves.cpp ec/encoding.cpp ec/groups.cpp ec/job.cpp ec/key.cpp ec/library.cpp
+  ec/programs.cpp ec/signing.cpp support/batch.cpp
   engine/engine.cpp engine/runs.cpp engine/runtime.cpp hash/digest.cpp hash/hash.cpp
   keyfile/writer.cpp
   modular/batch.cpp modular/direct.cpp modular/formulas.cpp modular/modular.cpp modular/modulus.cpp

@@ -28,6 +28,7 @@ void check_gcd();
 void check_ring(const RingUnderTest& ring);
 
 void check_modular();
+void check_curves();
 
 void check_key_consistency();
 void check_key_generation();

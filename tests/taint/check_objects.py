@@ -20,6 +20,8 @@ SECRET_SOURCES = {
     "record.cpp",
     "portable.cpp",
     "ifma_lanes.cpp",
+    "ifma_curves.cpp",
+    "curve_tasks.cpp",
     "rns.cpp",
     "routines.cpp",
     "short_power.cpp",
@@ -34,9 +36,10 @@ SECRET_SOURCES = {
 }
 DIVISION = re.compile(r"\t[isu]?div[bwlq]?\s|__u?(div|mod|divmod)ti[34]")
 
-AVX512_SOURCE = "ifma_lanes.cpp"
+AVX512_SOURCES = {"ifma_lanes.cpp", "ifma_curves.cpp"}
 AVX = re.compile(r"%[yz]mm|\tv[a-z0-9]+\s.*%xmm")
-IFMA_NAMESPACE = re.compile(r"_ZZ?NK?7residua5arith4ifma")
+# In the namespace, or a template on one of its fields.
+IFMA_NAMESPACE = re.compile(r"_ZZ?NK?7residua5arith(4ifma|.*4ifma1[12](VectorField|FieldElement))")
 
 
 def listing(path, *options):
@@ -77,10 +80,11 @@ class ObjectCode(unittest.TestCase):
         self.assertEqual({s: divisions[s] for s in SECRET_SOURCES if s in divisions}, {})
 
     def test_only_the_ifma_ring_needs_avx(self):
-        self.assertEqual(set(functions_with(AVX, LIBRARY)), {AVX512_SOURCE})
+        self.assertEqual(set(functions_with(AVX, LIBRARY)), AVX512_SOURCES)
 
     def test_the_ifma_ring_shares_no_function(self):
-        self.assertEqual(shared_functions(LIBRARY, AVX512_SOURCE), set())
+        for source in AVX512_SOURCES:
+            self.assertEqual(shared_functions(LIBRARY, source), set())
 
     def test_the_control_is_caught(self):
         self.assertEqual(len(functions_with(DIVISION, CONTROL)["object_control.cpp"]), 2)

@@ -34,6 +34,7 @@ void check_all() {
   check_natural();
   check_gcd();
   check_modular();
+  check_curves();
   check_key_generation();
   for (const RingUnderTest& ring : rings()) {
     check_ring(ring);

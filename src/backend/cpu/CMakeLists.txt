@@ -1,6 +1,6 @@
-target_sources(residua PRIVATE backend.cpp compact.cpp curves.cpp gmp.cpp ifma.cpp portable.cpp rns.cpp
+target_sources(residua PRIVATE backend.cpp compact.cpp curve_tasks.cpp gmp.cpp ifma.cpp portable.cpp rns.cpp
   routines.cpp)
-set_source_files_properties(compact.cpp curves.cpp TARGET_DIRECTORY residua PROPERTIES COMPILE_OPTIONS -O2)
+set_source_files_properties(compact.cpp curve_tasks.cpp TARGET_DIRECTORY residua PROPERTIES COMPILE_OPTIONS -O2)
 
 # The files that are compiled for AVX-512. Their kernels need the optimiser in every kind of build.
 include(CheckCXXSymbolExists)

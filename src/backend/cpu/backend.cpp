@@ -7,7 +7,7 @@
 #include <string>
 
 #include "backend/chunk.hpp"
-#include "backend/cpu/curves.hpp"
+#include "backend/cpu/curve_tasks.hpp"
 #include "backend/cpu/rings.hpp"
 #include "residua/arith/ring/rns_layout.hpp"
 #include "residua/error.hpp"

@@ -1,5 +1,5 @@
 // Compiled for AVX-512: see ifma_vector.hpp for what it may call.
-#include "backend/cpu/curves.hpp"
+#include "backend/cpu/curve_tasks.hpp"
 #include "residua/arith/curve/run.hpp"
 #include "residua/arith/field/ifma_field.hpp"
 

@@ -33,7 +33,7 @@ __global__ __launch_bounds__(Task::kTuning.threads, Task::kTuning.blocks) void r
   Task::run(launch);
 }
 
-// The name excuses it from the check of the machine code.
+// For public values only. The name excuses it from the check of the machine code.
 template <class Task>
 __global__ __launch_bounds__(Task::kTuning.threads, Task::kTuning.blocks) void run_curve_vartime(
     const __grid_constant__ TaskLaunch launch) {
@@ -52,7 +52,8 @@ LaneKernel find_lane_kernel(const arith::curve::Constants& curve, TaskKind kind)
           found.table_form.is_for_tensor_cores = TensorLookups;
           if constexpr (TensorLookups != (Kind == TaskKind::multiply_base)) {
             return;
-          } else if constexpr (Kind == TaskKind::multiply_base_vartime) {
+          } else if constexpr (Kind == TaskKind::multiply_base_vartime ||
+                               Kind == TaskKind::decode) {
             found.function = reinterpret_cast<const void*>(&run_curve_vartime<Task>);
           } else {
             found.function = reinterpret_cast<const void*>(&run_curve<Task>);

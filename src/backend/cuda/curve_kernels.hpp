@@ -29,7 +29,7 @@ struct LaneKernel {
 LaneKernel tensor_lookup_kernel(const arith::curve::Constants& curve);
 LaneKernel lane_kernel(const arith::curve::Constants& curve, arith::curve::TaskKind kind);
 
-const void* hashing_kernel();
+const void* hashing_kernel(arith::curve::TaskKind kind);
 // A thread takes the items that are as many apart as the grid has threads.
 const void* general_field_kernel(unsigned words);
 

@@ -37,7 +37,8 @@ void launch_curve_program(Device& device, const Flight& flight,
     launch.task = task;
     std::size_t threads = memory.items;
     unsigned block = kCurveThreads;
-    const void* function = hashes(task.kind) ? hashing_kernel() : general_field_kernel(curve.words);
+    const void* function =
+        hashes(task.kind) ? hashing_kernel(task.kind) : general_field_kernel(curve.words);
     if (runs_in_lanes(task.kind)) {
       const LaneKernel kernel = task.kind == TaskKind::multiply_base
                                     ? tensor_lookup_kernel(curve)

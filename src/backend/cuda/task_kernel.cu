@@ -7,10 +7,16 @@ namespace residua::cuda {
 
 using arith::curve::TaskLaunch;
 
-__global__ __launch_bounds__(kCurveThreads) void run_hashing(
+__global__ __launch_bounds__(kCurveThreads) void run_hash(
     const __grid_constant__ TaskLaunch launch) {
   const unsigned item = blockIdx.x * blockDim.x + threadIdx.x;
-  if (item < launch.items) arith::curve::run_hashing(launch, item);
+  if (item < launch.items) arith::curve::hash_pieces(launch, item);
+}
+
+__global__ __launch_bounds__(kCurveThreads) void run_rfc6979(
+    const __grid_constant__ TaskLaunch launch) {
+  const unsigned item = blockIdx.x * blockDim.x + threadIdx.x;
+  if (item < launch.items) arith::curve::DeterministicNonce::derive(launch, item);
 }
 
 template <int N>
@@ -21,7 +27,10 @@ __global__ __launch_bounds__(kCurveThreads, curve_tuning(N).blocks) void run_gen
   arith::curve::run_on_general_field<N>(launch, first, gridDim.x * blockDim.x);
 }
 
-const void* hashing_kernel() { return reinterpret_cast<const void*>(&run_hashing); }
+const void* hashing_kernel(arith::curve::TaskKind kind) {
+  return reinterpret_cast<const void*>(kind == arith::curve::TaskKind::hash ? &run_hash
+                                                                            : &run_rfc6979);
+}
 
 const void* general_field_kernel(unsigned words) {
   return arith::curve::with_words(words, [](auto n) {

@@ -1,5 +1,5 @@
 // The task that checks a point from outside and finds its missing coordinate. It sets the outcome,
-// and puts the generator in the place of a bad point.
+// and puts the generator in the place of a bad point. The point is public.
 #pragma once
 
 #include "residua/arith/curve/rows.hpp"
@@ -41,7 +41,8 @@ RESIDUA_INLINE void store_decoded(const Rows<F>& rows, typename F::Bits is_good,
   rows.store(Cell::point_x, select(is_good, x, rows.constant(rows.curve().generator_x)));
   rows.store(Cell::point_y, select(is_good, y, rows.constant(rows.curve().generator_y)));
   for (int lane = 0; lane < F::kLanes; ++lane) {
-    *rows.at(Cell::outcome, lane) = outcome_if(F::lane(is_good, lane), kGood, Outcome::bad_point);
+    *rows.at(Cell::outcome, lane) =
+        concluded(rows.task(), outcome_if(F::lane(is_good, lane), kSound, Outcome::bad_point));
   }
 }
 

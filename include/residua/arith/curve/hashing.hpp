@@ -118,12 +118,4 @@ class DeterministicNonce {
   Word seed_[2 * kMaxFieldWords];  // the digest below the secret, and later a candidate
 };
 
-RESIDUA_INLINE void run_hashing(const TaskLaunch& launch, unsigned item) {
-  if (launch.task.kind == TaskKind::hash) {
-    hash_pieces(launch, item);
-  } else {
-    DeterministicNonce::derive(launch, item);
-  }
-}
-
 }  // namespace residua::arith::curve

@@ -14,6 +14,9 @@ struct IndexedLookupVartime {
   template <int Parts, Field F>
   static RESIDUA_INLINE Entry<typename F::Element, Parts> read(const F& field, const Word* table,
                                                                unsigned /*entries*/, Word index) {
+#ifdef RESIDUA_TAINT_CHECK
+    __msan_check_mem_is_initialized(&index, sizeof index);  // it passes any address for a copy
+#endif
     Entry<typename F::Element, Parts> entry;
     RESIDUA_UNROLL_EVERYWHERE
     for (int i = 0; i < Parts; ++i) {

@@ -83,7 +83,9 @@ RESIDUA_INLINE void make_affine(const GeneralRows<N>& rows) {
   }
   store_words(rows.at(Cell::result_x), result);
   Word& outcome = *rows.at(Cell::outcome);
-  outcome = outcome_if(is_sound, rows.task().follows_decode ? outcome : kGood, Outcome::fault);
+  outcome = concluded(
+      rows.task(),
+      outcome_if(is_sound, rows.task().follows_decode ? outcome : kSound, Outcome::fault));
 }
 
 }  // namespace residua::arith::curve

@@ -77,7 +77,7 @@ RESIDUA_INLINE void finish_signature(const GeneralRows<N>& scalars) {
   }
   store_words(scalars.at(Cell::r), r);
   store_words(scalars.at(Cell::s), s);
-  *scalars.at(Cell::outcome) = outcome;
+  *scalars.at(Cell::outcome) = concluded(scalars.task(), outcome);
 }
 
 // The two scalars of a verification. r and s are in range.
@@ -131,7 +131,7 @@ RESIDUA_INLINE Word sum_matches(const GeneralRows<N>& rows, const GeneralRows<N>
   return matches & ~is_zero(sum.z) & ~is_zero(product.z);
 }
 
-// A good outcome stays good only for a valid signature.
+// A sound outcome stays so only for a valid signature.
 template <int N>
 RESIDUA_INLINE void compare(const GeneralRows<N>& rows, const GeneralRows<N>& scalars) {
   const Word matches =
@@ -139,7 +139,8 @@ RESIDUA_INLINE void compare(const GeneralRows<N>& rows, const GeneralRows<N>& sc
           ? equal(load_words<N>(rows.at(Cell::result_x)), load_words<N>(rows.at(Cell::r))).bits
           : sum_matches(rows, scalars);
   Word& outcome = *rows.at(Cell::outcome);
-  outcome = outcome_if(matches | ~Mask::equal(outcome, kGood).bits, outcome, Outcome::mismatch);
+  outcome = concluded(rows.task(), outcome_if(matches | ~Mask::equal(outcome, kSound).bits, outcome,
+                                              Outcome::mismatch));
 }
 
 }  // namespace residua::arith::curve

@@ -63,6 +63,7 @@ enum class PointForm : Word { both_coordinates, even_y, odd_y };
 enum class Outcome : Word {
   good = 0x5ac3'69b4,
   fault = 0,
+  sound_so_far = 0xc4a1'f72d,  // until the last task
   bad_point = 0x1e77'84d2,
   mismatch = 0xb10d'3a6f,
   needs_another_nonce = 0x63e8'd519,
@@ -114,6 +115,7 @@ struct Task {
   Scheme scheme = {};
   std::uint8_t base_window = 0;
   bool follows_decode = false;  // an outcome is set already
+  bool is_last = false;         // of its program
   bool confirms = false;        // the signature is there already, and must come out the same
 
   hash::Algorithm algorithm = {};
@@ -153,6 +155,12 @@ struct TaskLaunch {
 RESIDUA_INLINE Word outcome_if(Word mask, Word outcome, Outcome otherwise) {
   return Mask{mask}.select(outcome, static_cast<Word>(otherwise));
 }
-inline constexpr auto kGood = static_cast<Word>(Outcome::good);
+inline constexpr auto kSound = static_cast<Word>(Outcome::sound_so_far);
+
+// Only the last task makes an outcome good, so a program that stops early accepts nothing.
+RESIDUA_INLINE Word concluded(const Task& task, Word outcome) {
+  if (!task.is_last) return outcome;
+  return Mask::equal(outcome, kSound).select(static_cast<Word>(Outcome::good), outcome);
+}
 
 }  // namespace residua::arith::curve

@@ -2,6 +2,7 @@
 // are compiled on it, as their products are too cheap to interpret.
 #pragma once
 
+#include <compare>
 #include <concepts>
 
 #include "residua/arith/integer/words.hpp"

@@ -46,19 +46,19 @@ class FieldElement {
   }
   friend RESIDUA_INLINE Vector is_odd(const Self& x) { return 0 - (x.canonical().limb[0] & 1); }
 
-  friend RESIDUA_OUTLINED Self operator+(const Self& x, const Self& y) {
+  friend RESIDUA_INLINE Self operator+(const Self& x, const Self& y) {
     Self sum;
     RESIDUA_IFMA_UNROLL
     for (int i = 0; i < L; ++i) sum.limb[i] = x.limb[i] + y.limb[i];
     return sum.near_prime();
   }
-  friend RESIDUA_OUTLINED Self operator-(const Self& x, const Self& y) {
+  friend RESIDUA_INLINE Self operator-(const Self& x, const Self& y) {
     Self difference;
     RESIDUA_IFMA_UNROLL
     for (int i = 0; i < L; ++i) difference.limb[i] = x.limb[i] - y.limb[i];
     return difference.near_prime();
   }
-  friend RESIDUA_OUTLINED Self halved(const Self& x) {
+  friend RESIDUA_INLINE Self halved(const Self& x) {
     Self even = x.plus_prime_times(x.limb[0] & 1);
     RESIDUA_IFMA_UNROLL
     for (int i = 0; i < L; ++i) {

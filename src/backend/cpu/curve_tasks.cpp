@@ -1,4 +1,4 @@
-#include "backend/cpu/curves.hpp"
+#include "backend/cpu/curve_tasks.hpp"
 
 #include "backend/cpu/wipe_stack.hpp"
 #include "residua/arith/curve/hashing.hpp"
@@ -22,7 +22,13 @@ template <int N>
 }
 
 [[gnu::noinline]] void run_hashing(const curve::TaskLaunch& launch) {
-  for (unsigned item = 0; item < launch.items; ++item) curve::run_hashing(launch, item);
+  for (unsigned item = 0; item < launch.items; ++item) {
+    if (launch.task.kind == curve::TaskKind::hash) {
+      curve::hash_pieces(launch, item);
+    } else {
+      curve::DeterministicNonce::derive(launch, item);
+    }
+  }
 }
 
 [[gnu::noinline]] void run_task(const curve::Constants& constants, curve::TaskLaunch& launch,
