@@ -232,6 +232,7 @@ TEST_P(Signing, Rfc6979WithEveryHash) {
 
 // One message in 2^32 does this. The key is that of the RFC's examples.
 TEST_P(Signing, Rfc6979GoesOnAfterACandidatePastTheOrder) {
+  allow_recomputation();  // a GPU leaves the second candidate to the CPU
   const ec::PrivateKey key =
       key_of(Curve::p256,
              mpz_class("c9afa9d845ba75166b5c215767b1d6934e50c3db36e89b127b8a622b120f6721", 16));
