@@ -7,7 +7,8 @@ set(public_names
   describe digest_size factor hash_name hash_named name_of version
   load_private_key load_public_key parse_private_key parse_public_key
   ec::PrivateKey ec::PublicKey ec::can_derive ec::can_sign ec::curve_name ec::curve_named
-  ec::curve_size ec::derive ec::generate ec::sign ec::signature_hash ec::sm2_identity_hash ec::verify
+  ec::curve_size ec::derive ec::generate ec::max_signature_size
+  ec::sign ec::signature_hash ec::sm2_identity_hash ec::verify
   kernel::prepare_for_gpu kernel::prepare_for_host
   modular::Modulus modular::Residues
   modular::add modular::subtract modular::multiply modular::power modular::inverse modular::product

@@ -9,7 +9,6 @@
 #include <filesystem>
 #include <memory>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -36,7 +35,7 @@ inline constexpr Curve kCurves[] = {Curve::p256,    Curve::p384,   Curve::secp25
 
 inline constexpr std::size_t kMaxPublicKeyBytes = 97;
 inline constexpr std::size_t kMaxGeneratedKeys = 100'000'000;  // in one call
-inline constexpr std::size_t kMaxSm2IdentityBytes = 8191;
+inline constexpr std::size_t kMaxSm2IdentityBytes = 8190;
 
 struct PrivateKeyData;
 
@@ -96,6 +95,8 @@ std::vector<PrivateKey> generate(const Engine& engine, Curve curve, std::size_t 
 // How ECDSA and SM2 write r and s. `raw` is the two side by side, as JOSE has them. An Ed25519
 // signature has one form, whichever is named.
 enum class SignatureFormat : std::uint8_t { der, raw };
+
+[[nodiscard]] std::size_t max_signature_size(Curve curve, SignatureFormat format) noexcept;
 
 // Ed25519 takes no hash but sha512, and no digests. SM2 takes no hash but sm3.
 struct SignatureOptions {

@@ -9,7 +9,6 @@
 
 #include "bindings.hpp"
 #include "capi/option_names.hpp"
-#include "ec/encoding.hpp"
 #include "keys.hpp"
 #include "support/require.hpp"
 
@@ -31,7 +30,7 @@ nb::tuple sign(const KeyList& list, const SharedEngine& engine, const SignatureO
                nb::handle items, nb::handle allocate) {
   const bool has_rows = !allocate.is_none() && list.size() != 0;
   const std::size_t longest =
-      has_rows ? ec::longest_signature(list.at(0).curve(), options.format) : 0;
+      has_rows ? ec::max_signature_size(list.at(0).curve(), options.format) : 0;
   return transform<PrivateKey>(pace(engine, list.most_bits()), list, Strings(items, "messages"),
                                allocate, longest,
                                [&](Keys<PrivateKey> keys, Items messages, Results& signatures) {

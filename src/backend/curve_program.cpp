@@ -1,5 +1,7 @@
 #include "backend/curve_program.hpp"
 
+#include <algorithm>
+
 namespace residua::backend {
 
 using arith::curve::TaskKind;
@@ -15,7 +17,12 @@ unsigned CurveProgram::products(const arith::curve::Task& task) const {
     case TaskKind::rfc6979:
       return bits;
     default:
-      return 30;
+      // A byte takes about as long to hash as a product takes.
+      const bool hashes_message = std::ranges::any_of(task.pieces, [](arith::curve::Piece piece) {
+        return piece.cell == arith::curve::Cell::message;
+      });
+      return 30 +
+             (hashes_message && !has_long_messages() ? static_cast<unsigned>(longest_message) : 0);
   }
 }
 

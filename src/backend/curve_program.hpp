@@ -17,6 +17,10 @@ struct CurveProgram {
   const arith::curve::Constants* curve = nullptr;  // lasts as long as the process
   std::array<CellPlace, arith::curve::kCells> cells = {};
   std::vector<arith::curve::Task> tasks;
+  std::size_t longest_message = 0;  // in bytes, whether the tasks hash it or the job does
+
+  // Hashing then outweighs the curve, so threads take items singly.
+  [[nodiscard]] bool has_long_messages() const { return longest_message > std::size_t{1} << 16; }
 
   // The field's products that take about as long as a task, for one item.
   [[nodiscard]] unsigned products(const arith::curve::Task& task) const;

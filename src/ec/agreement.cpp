@@ -1,7 +1,6 @@
 // ec::derive().
 #include "ec/groups.hpp"
 #include "ec/key_data.hpp"
-#include "residua/arith/curve/scalar.hpp"
 #include "tables/natural.hpp"
 
 namespace residua::ec {
@@ -16,11 +15,11 @@ class AgreementJob final : public CurveJob {
         secrets_(secrets) {}
 
   void fill_common(Row row) override {
-    if (keys_.shared()) put_key(row, keys_[0].data());
+    if (keys_.shared()) put_words(row, Cell::secret, keys_[0].data().scalar);
   }
 
   Fill fill(std::size_t item, Row row) override {
-    if (!keys_.shared()) put_key(row, keys_[item].data());
+    if (!keys_.shared()) put_words(row, Cell::secret, keys_[item].data().scalar);
     if (put_point(row, peers_[item])) return Fill::ready;
     secrets_.finish(item, Status::bad_point, 0);
     return Fill::finished;
@@ -50,15 +49,6 @@ class AgreementJob final : public CurveJob {
   void give_up(std::size_t item) override { secrets_.finish(item, Status::fault, 0); }
 
  private:
-  void put_key(Row row, const PrivateKeyData& key) const {
-    if (curve().shape == Shape::montgomery) return put_words(row, Cell::secret, key.scalar);
-    auto scalar =
-        arith::curve::recoded(key.scalar, curve().order.value.part<arith::kMaxFieldWords>(),
-                              arith::curve::kWeierstrassWindow);
-    put_words(row, Cell::point_scalar, scalar);
-    wipe(scalar.word, sizeof scalar);
-  }
-
   Keys<PrivateKey> keys_;
   Items peers_;
   Results& secrets_;
@@ -83,8 +73,9 @@ void derive(const Engine& engine, Keys<PrivateKey> keys, Items peers, Results& s
   const auto by_library = [&](std::size_t item) {
     const PrivateKey& key = keys[item];
     const std::size_t size = curve_size(key.curve());
-    const Status status =
-        key.data().library_key(key).derive(peers[item], secrets.buffer(item).first(size));
+    const Status status = with_library_key(key, keys.shared(), [&](const LibraryKey& library) {
+      return library.derive(peers[item], secrets.buffer(item).first(size));
+    });
     secrets.finish(item, status, status == Status::ok ? size : 0);
     return status;
   };

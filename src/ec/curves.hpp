@@ -1,9 +1,6 @@
 // What the operations know of each curve.
 #pragma once
 
-#include <optional>
-#include <string>
-
 #include "residua/arith/curve/task.hpp"
 #include "residua/ec.hpp"
 
@@ -20,8 +17,6 @@ inline constexpr std::size_t kCurveCount = std::size(kCurves);
 const Constants& constants_of(Curve curve);
 // For a curve that can sign.
 Scheme scheme_of(Curve curve);
-
-// What SM2 hashes before the public key's coordinates.
-std::string sm2_identity_prefix(const SignatureOptions& options);
+Hash default_hash(Curve curve);
 
 }  // namespace residua::ec

@@ -100,8 +100,8 @@ std::vector<std::uint8_t> PublicKey::compressed() const {
   return result;
 }
 
-std::size_t longest_signature(Curve curve, SignatureFormat format) {
-  constexpr std::size_t kDerBytes = 8;
+std::size_t max_signature_size(Curve curve, SignatureFormat format) noexcept {
+  constexpr std::size_t kDerBytes = 8;  // three headers, and a zero before each number
   const bool is_der = format == SignatureFormat::der && curve != Curve::ed25519;
   return 2 * curve_size(curve) + (is_der ? kDerBytes : 0);
 }

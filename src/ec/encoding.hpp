@@ -19,11 +19,10 @@ bool read_point(const Constants& curve, Bytes encoded, const GivenPoint& point);
 std::size_t write_point(const Constants& curve, std::span<const Word> x, std::span<const Word> y,
                         std::span<std::uint8_t> encoded);
 
-std::size_t longest_signature(Curve curve, SignatureFormat format);
 // Status::ok if it is well formed, with r and s in range.
 Status read_signature(const Constants& curve, SignatureFormat format, Bytes signature,
                       std::span<Word> r, std::span<Word> s);
-// Returns the bytes written, at most longest_signature().
+// Returns the bytes written, at most max_signature_size().
 std::size_t write_signature(const Constants& curve, SignatureFormat format, std::span<const Word> r,
                             std::span<const Word> s, std::span<std::uint8_t> signature);
 

@@ -13,10 +13,13 @@ namespace {
 constexpr std::size_t kMaxEcdsaCopy = 256;
 constexpr std::size_t kMaxCopy = 16384;
 
+// Longer ones share a class, which is past CurveProgram::has_long_messages().
+constexpr std::size_t kMaxClassLength = std::size_t{1} << 17;
+
 // Rows are as long as a group's longest message, so lengths in a class differ by half at most.
 unsigned length_class(std::size_t length) {
   constexpr std::size_t kShort = 128;
-  return static_cast<unsigned>(std::bit_width(std::clamp(length, kShort, kMaxCopy + 1) - 1));
+  return static_cast<unsigned>(std::bit_width(std::clamp(length, kShort, kMaxClassLength) - 1));
 }
 
 struct Survey {
@@ -85,7 +88,7 @@ std::vector<Group> group_items(ThreadPool& pool, std::size_t count, const CurveS
     return {{curve_of(0), all.longest, count}};
   }
 
-  constexpr std::size_t kClasses = std::bit_width(kMaxCopy) + 1;
+  constexpr std::size_t kClasses = std::bit_width(kMaxClassLength);
   std::vector<Group> groups(kCurveCount * kClasses);
   for (std::size_t item = 0; item < count; ++item) {
     const Curve curve = curve_of(item);
@@ -104,7 +107,6 @@ void run_group(engine::Runtime& runtime, const Group& group, const Ways& ways) {
   if (group.count == 0) return;
   const bool tasks_must_hash =
       ways.has_messages && (group.curve == Curve::sm2 || group.curve == Curve::ed25519);
-  const Feed cpu_feed{tasks_must_hash ? Feed::Kind::addresses : Feed::Kind::digests};
 
   if (runtime.may_use_gpus(group.count) && (!tasks_must_hash || group.longest <= kMaxCopy)) {
     const bool copies = tasks_must_hash || (ways.has_messages && group.longest <= kMaxEcdsaCopy);
@@ -120,7 +122,15 @@ void run_group(engine::Runtime& runtime, const Group& group, const Ways& ways) {
     failed = run_by_library(runtime, items, ways.by_library);
     items = backend::ItemRun(failed);
   }
-  if (!items.empty()) runtime.run_on({}, *ways.make_job(cpu_feed), items);
+  if (items.empty()) return;
+  // Ed25519 hashes a message twice, and signing one that changed in between would give the key
+  // away.
+  const bool copies = ways.operation == Operation::sign && group.curve == Curve::ed25519 &&
+                      group.longest <= kMaxCopy;
+  const Feed::Kind kind = copies            ? Feed::Kind::copies
+                          : tasks_must_hash ? Feed::Kind::addresses
+                                            : Feed::Kind::digests;
+  runtime.run_on({}, *ways.make_job({kind, group.longest}), items);
 }
 
 }  // namespace residua::ec

@@ -1,6 +1,6 @@
 #include "ec/job.hpp"
 
-#include "hash/digest.hpp"
+#include "ec/options.hpp"
 #include "tables/natural.hpp"
 
 namespace residua::ec {
@@ -23,17 +23,29 @@ const backend::Moduli& CurveJob::moduli(std::size_t /*item*/) const {
   throw Error(ErrorCode::internal, "a curve operation has no records");
 }
 
-MessageJob::Request::Request(Curve on, Items items, const SignatureOptions& chosen, Feed feed)
+MessageJob::Request::Request(Curve on, Items items, const SignatureOptions& chosen, Feed feed,
+                             const PublicKey* shared_key)
     : curve(on),
       messages(items),
       options(chosen),
       shape{scheme_of(on), signature_hash(on, chosen), feed, 0} {
-  if (on == Curve::sm2 && feed.kind != Feed::Kind::digests) identity = sm2_identity_prefix(chosen);
-  shape.identity_bytes = identity.size();
+  if (on != Curve::sm2 || feed.kind == Feed::Kind::digests) return;
+  if (shared_key != nullptr) {
+    const auto hash = sm2_identity_hash(*shared_key, chosen);
+    identity.assign(hash.begin(), hash.end());
+  } else {
+    identity = sm2_identity_prefix(chosen);
+    shape.identity_bytes = identity.size();
+  }
 }
 
 void MessageJob::put_identity(Row row) const {
-  if (!request_.identity.empty()) put_text(start(row, Cell::identity), as_bytes(request_.identity));
+  const Bytes identity = as_bytes(request_.identity);
+  if (request_.shape.identity_bytes != 0) {
+    put_text(start(row, Cell::identity), identity);
+  } else if (!identity.empty()) {
+    tables::from_big_endian(identity, integer(row, Cell::own_point));
+  }
 }
 
 bool MessageJob::put_message(Row row, std::size_t item) const {

@@ -6,6 +6,7 @@
 #include "backend/backend.hpp"
 #include "ec/encoding.hpp"
 #include "ec/programs.hpp"
+#include "hash/digest.hpp"
 #include "support/secret.hpp"
 
 namespace residua::ec {
@@ -61,9 +62,11 @@ class MessageJob : public CurveJob {
     Items messages;
     const SignatureOptions& options;
     SignatureShape shape;
-    std::string identity;  // SM2's prefix
+    std::string identity;  // SM2's prefix, or the hash of that and a shared key
 
-    Request(Curve on, Items items, const SignatureOptions& chosen, Feed feed);
+    // `shared_key` is null if each item has its own.
+    Request(Curve on, Items items, const SignatureOptions& chosen, Feed feed,
+            const PublicKey* shared_key);
   };
 
  protected:
@@ -80,6 +83,6 @@ class MessageJob : public CurveJob {
 };
 
 // The digest of an ECDSA message, which is empty if the caller's has the wrong length.
-Bytes digest_of(Bytes message, Hash hash, bool prehashed, std::array<std::uint8_t, 64>& buffer);
+Bytes digest_of(Bytes message, Hash hash, bool prehashed, hash::DigestBuffer& buffer);
 
 }  // namespace residua::ec

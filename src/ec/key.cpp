@@ -91,7 +91,8 @@ bool is_valid_secret(Curve curve, Bytes secret) {
   tables::from_big_endian(secret, scalar.word);
   Scalar limit = constants.order.value.part<arith::kMaxFieldWords>();
   if (curve == Curve::sm2) --limit[0];
-  const arith::Mask is_valid = less(scalar, limit) & ~equal(scalar, {});
+  const arith::Mask is_valid = arith::limbs_less(scalar.word, limit.word, constants.words) &
+                               ~arith::limbs_equal(scalar.word, Scalar{}.word, constants.words);
   wipe(scalar.word, sizeof scalar);
   return declassified(is_valid.bits) != 0;  // One that is not is refused or drawn again.
 }

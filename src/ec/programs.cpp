@@ -6,6 +6,7 @@
 namespace residua::ec {
 namespace {
 
+using arith::curve::kSeedWords;
 using arith::curve::Piece;
 using arith::curve::Task;
 using arith::curve::TaskKind;
@@ -21,8 +22,6 @@ enum Column : std::uint8_t {
   kOutcomes,
   kScratch
 };
-
-constexpr std::uint8_t kSeedWords = 8;
 
 arith::hash::Algorithm algorithm_of(Hash hash) {
   static_assert(static_cast<int>(Hash::sm3) == static_cast<int>(arith::hash::Algorithm::sm3));
@@ -62,7 +61,7 @@ class Builder {
     place(kOutputs, {Cell::r, Cell::s});
     place_words(kScratch, Cell::wide_nonce, 2 * words_);
     place(kScratch, {Cell::nonce, Cell::base_scalar, Cell::result_x, Cell::result_y});
-    if (scheme_ == Scheme::sm2) place(keys, {Cell::point_x, Cell::point_y});
+    if (shape.identity_bytes != 0) place(keys, {Cell::point_x, Cell::point_y});
     if (is_edwards) place(keys, {Cell::own_point});
     place_message(shape);
 
@@ -111,12 +110,13 @@ class Builder {
 
   backend::Pipeline agreement(bool shares_key) {
     const bool is_ladder = curve_.shape == Shape::montgomery;
-    place(shares_key ? kCommon : kSecrets, {is_ladder ? Cell::secret : Cell::point_scalar});
+    place(shares_key ? kCommon : kSecrets, {Cell::secret});
     place(kOutputs, {Cell::result_x});
     if (is_ladder) {
       place(kInputs, {Cell::given_x});
     } else {
-      place(kScratch, {Cell::result_y});
+      place(kScratch, {Cell::point_scalar, Cell::result_y});
+      add(TaskKind::recode_secret);
       decode(kScratch);
     }
     multiply(TaskKind::multiply_point, Cell::product_x);
@@ -167,12 +167,14 @@ class Builder {
 
   void place_message(const SignatureShape& shape) {
     const Feed& feed = shape.feed;
+    pipeline_.program.longest_message = feed.longest;
     if (feed.kind == Feed::Kind::digests) return place(kInputs, {Cell::digest});
     place_words(kScratch, Cell::digest, (scheme_ == Scheme::ed25519 ? 2 : 1) * words_);
     place_words(kTexts, Cell::message,
                 feed.kind == Feed::Kind::copies ? text_words(feed.longest)
                                                 : sizeof(arith::curve::FarText) / sizeof(Word));
     if (scheme_ != Scheme::sm2) return;
+    if (shape.identity_bytes == 0) return place(kCommon, {Cell::own_point});
     place_words(kCommon, Cell::identity, arith::padded_words(text_words(shape.identity_bytes)));
     place(kScratch, {Cell::own_point});
   }
@@ -195,9 +197,11 @@ class Builder {
 
   void hash_message(const SignatureShape& shape) {
     if (shape.feed.kind == Feed::Kind::digests) return;
-    if (scheme_ == Scheme::sm2) {
+    if (shape.identity_bytes != 0) {
       hash(shape.hash, Cell::own_point,
            {{Piece::Kind::text, Cell::identity}, number(Cell::point_x), number(Cell::point_y)});
+    }
+    if (scheme_ == Scheme::sm2) {
       hash(shape.hash, Cell::digest, {number(Cell::own_point), kMessage});
     } else {
       hash(shape.hash, Cell::digest, {kMessage});

@@ -25,7 +25,7 @@ struct SignatureShape {
   Scheme scheme;
   Hash hash;
   Feed feed;
-  std::size_t identity_bytes;  // of SM2's prefix
+  std::size_t identity_bytes;  // of SM2's prefix; 0 if the host gives its hash in own_point
 };
 
 // The host fills these cells, in the common row if they are shared, and reads `outcome` too:
@@ -33,7 +33,7 @@ struct SignatureShape {
 //   signing     secret, seed, own_point or point_x and point_y, identity,     -> r, s
 //               and message or digest
 //   verifying   given_x, given_y, given_form, identity, message or digest, r, s
-//   agreement   point_scalar or secret, given_x, given_y, given_form          -> result_x
+//   agreement   secret, given_x, given_y, given_form                          -> result_x
 //   public key  wide_nonce, or secret and given_x                             -> result_x, result_y
 //   decoding    given_x, given_y, given_form                                  -> point_x, point_y
 backend::Pipeline signing_program(const Constants& curve, const SignatureShape& shape,

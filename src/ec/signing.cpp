@@ -29,10 +29,10 @@ class SigningJob final : public MessageJob {
   }
 
   void fill_common(Row row) override {
-    constexpr std::size_t kSeedBytes = 32;
     put_identity(row);
     if (keys_.shared()) put_key(row, keys_[0].data());
-    if (!is_deterministic()) secret_random(start(row, Cell::seed), kSeedBytes);
+    if (!is_deterministic())
+      secret_random(start(row, Cell::seed), arith::curve::kSeedWords * sizeof(Word));
   }
 
   Fill fill(std::size_t item, Row row) override {
@@ -73,7 +73,7 @@ class SigningJob final : public MessageJob {
     if (request().curve == Curve::ed25519) {
       put_words(row, Cell::seed, key.nonce_seed);
       std::memcpy(start(row, Cell::own_point), point.data(), point.size());
-    } else if (request().curve == Curve::sm2) {
+    } else if (request().shape.identity_bytes != 0) {
       const std::size_t size = point.size() / 2;
       tables::from_big_endian(point.subspan(1, size), integer(row, Cell::point_x));
       tables::from_big_endian(point.last(size), integer(row, Cell::point_y));
@@ -85,29 +85,37 @@ class SigningJob final : public MessageJob {
   mutable std::atomic<bool> needs_another_nonce_ = false;
 };
 
-Status sign_by_library(const PrivateKey& key, Bytes message, const SignatureOptions& options,
-                       Results& signatures, std::size_t item) {
-  const Constants& curve = constants_of(key.curve());
-  const LibraryKey& library = key.data().library_key(key);
-  std::array<std::uint8_t, 64> raw{};
+// The raw signature. The library's curves all have 32 bytes.
+Status sign_raw(const LibraryKey& library, Curve curve, Bytes message,
+                const SignatureOptions& options, std::span<std::uint8_t, 64> raw) {
+  // A copy, for the reason that run_group() gives.
+  if (curve == Curve::ed25519)
+    return library.sign(std::vector(message.begin(), message.end()), raw);
   hash::DigestBuffer buffer;
-  Status status = Status::wrong_digest_length;
-  if (curve.shape == Shape::edwards) {
-    status = library.sign(message, raw);
-  } else if (const Bytes digest = digest_of(message, signature_hash(key.curve(), options),
-                                            options.prehashed, buffer);
-             !digest.empty()) {
-    status = library.sign(digest, raw);
+  const Bytes digest =
+      digest_of(message, signature_hash(curve, options), options.prehashed, buffer);
+  return digest.empty() ? Status::wrong_digest_length : library.sign(digest, raw);
+}
+
+Status sign_by_library(Keys<PrivateKey> keys, Items messages, const SignatureOptions& options,
+                       Results& signatures, std::size_t item) {
+  const PrivateKey& key = keys[item];
+  std::array<std::uint8_t, 64> raw{};
+  const Status status = with_library_key(key, keys.shared(), [&](const LibraryKey& library) {
+    return sign_raw(library, key.curve(), messages[item], options, raw);
+  });
+  if (status != Status::ok) {
+    signatures.finish(item, status, 0);
+    return status;
   }
+  const Constants& curve = constants_of(key.curve());
   arith::Words<8> r{};
   arith::Words<8> s{};
-  if (status == Status::ok &&
-      read_signature(curve, SignatureFormat::raw, raw, r.word, s.word) != Status::ok)
-    status = Status::fault;
-  signatures.finish(item, status,
-                    status == Status::ok ? write_signature(curve, options.format, r.word, s.word,
-                                                           signatures.buffer(item))
-                                         : 0);
+  if (read_signature(curve, SignatureFormat::raw, raw, r.word, s.word) != Status::ok)
+    return Status::fault;
+  signatures.finish(
+      item, status,
+      write_signature(curve, options.format, r.word, s.word, signatures.buffer(item)));
   return status;
 }
 
@@ -122,17 +130,19 @@ void sign(const Engine& engine, Keys<PrivateKey> keys, Items messages, Results& 
   std::size_t longest = 0;
   for (const Group& group : groups) {
     static_cast<void>(signature_hash(group.curve, options));
-    longest = std::max(longest, longest_signature(group.curve, options.format));
+    longest = std::max(longest, max_signature_size(group.curve, options.format));
   }
   reset_results(signatures, messages, longest);
 
   const auto by_library = [&](std::size_t item) {
-    return sign_by_library(keys[item], messages[item], options, signatures, item);
+    return sign_by_library(keys, messages, options, signatures, item);
   };
   for (const Group& group : groups) {
     const auto make_job = [&](Feed feed) {
-      return std::make_unique<SigningJob>(MessageJob::Request(group.curve, messages, options, feed),
-                                          keys, signatures);
+      return std::make_unique<SigningJob>(
+          MessageJob::Request(group.curve, messages, options, feed,
+                              keys.shared() ? &keys[0].public_key() : nullptr),
+          keys, signatures);
     };
     Ways ways{Operation::sign, !options.prehashed, std::cref(make_job), {}};
     // OpenSSL 3.0 lacks RFC 6979.

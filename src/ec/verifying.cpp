@@ -12,6 +12,7 @@ struct Batch {
   Items signatures;
   std::span<Status> verdicts;
   const SignatureOptions& options;
+  const PublicKey* shared_key = nullptr;
 };
 
 class VerifyingJob final : public MessageJob {
@@ -84,7 +85,7 @@ void verify_batch(const Engine& engine, const CurveSource& curves, const Batch& 
     };
     const auto make_job = [&](Feed feed) {
       return std::make_unique<VerifyingJob>(
-          MessageJob::Request(group.curve, batch.messages, options, feed), batch);
+          MessageJob::Request(group.curve, batch.messages, options, feed, batch.shared_key), batch);
     };
     Ways ways{Operation::verify, !options.prehashed, std::cref(make_job), {}};
     if (library_has(group.curve)) ways.by_library = std::cref(by_library);
@@ -109,8 +110,9 @@ void verify(const Engine& engine, Keys<PublicKey> keys, Items messages, Items si
             std::vector<Status>& verdicts, const SignatureOptions& options) {
   verdicts.assign(messages.size(), Status::bad_signature);
   const PointsOf points{keys, messages.size()};
-  verify_batch(engine, curves_of(keys, messages.size()),
-               {points, messages, signatures, verdicts, options});
+  verify_batch(
+      engine, curves_of(keys, messages.size()),
+      {points, messages, signatures, verdicts, options, keys.shared() ? &keys[0] : nullptr});
 }
 
 void verify(const Engine& engine, Curve curve, Items points, Items messages, Items signatures,

@@ -51,7 +51,8 @@ Error why_no_entries(std::string_view text) {
   }
   if (contains("ssh-rsa ") || contains("ssh-ed25519 ") || contains("ecdsa-sha2-")) {
     return {ErrorCode::unsupported_key,
-            "this is an OpenSSH public key; convert it with `ssh-keygen -e -m PKCS8 -f FILE`"};
+            "this is an OpenSSH public key; convert it with `ssh-keygen -e -m PKCS8 -f FILE` "
+            "(OpenSSH 9.2, for one, cannot for Ed25519)"};
   }
   if (contains(" PARAMETERS-----")) {
     return {ErrorCode::malformed_key, "the file holds parameters, but no key"};

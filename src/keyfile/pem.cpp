@@ -94,7 +94,8 @@ std::vector<Entry> pem_entries(std::string_view text) {
     if (label == "OPENSSH PRIVATE KEY") {
       throw Error(ErrorCode::unsupported_key,
                   "this is an OpenSSH private key; convert a copy of it with "
-                  "`ssh-keygen -p -m PKCS8 -f COPY`");
+                  "`ssh-keygen -p -m PKCS8 -f COPY` (OpenSSH 9.2, for one, leaves an Ed25519 key "
+                  "as it is)");
     }
     if (const auto kind = kind_of(label)) entries.push_back(read_entry(*kind, label, rest));
     start = next;

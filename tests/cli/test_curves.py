@@ -179,7 +179,7 @@ class SignaturesTest(CurveTest):
             ("ed25519.pem --prehashed", "(?i)ed25519"),
             ("sm2.pem --hash sha256", "(?i)sm3"),
             ("sm2.pem --prehashed --sm2-id bob", "no effect"),
-            (f"sm2.pem --sm2-id {'x' * 8192}", "8,?191"),
+            (f"sm2.pem --sm2-id {'x' * 8191}", "8,?190"),
             ("x25519.pem", "(?i)x25519"),
         ]:
             for command in ["sign", "sign --whole", "verify --signatures sigs"]:

@@ -171,16 +171,15 @@ TEST_P(TinyWeierstrass, LawsOnEveryPair) {
 
 TEST_P(TinyWeierstrass, EveryScalarTimesEveryPoint) {
   CurveRun run(ec::agreement_program(constants_, false), static_cast<std::size_t>(n_) * n_);
-  int treated_apart = 0;
   for (int i = 0; i < n_ * n_; ++i) {
     const Point u = points_[std::max(i / n_, 1)];
-    const auto k = static_cast<int>(curve::recoded(
-        arith::from_word<2>(i % n_), arith::from_word<2>(n_), curve::kWeierstrassWindow)[0]);
-    treated_apart += k > n_ ? 1 : 0;
-    set(run, i, {{Cell::given_x, u.x}, {Cell::given_y, u.y}, {Cell::point_scalar, k}});
+    set(run, i, {{Cell::given_x, u.x}, {Cell::given_y, u.y}, {Cell::secret, i % n_}});
   }
-  EXPECT_EQ(treated_apart, tiny_.a != 0 ? 2 * n_ : 0);
   run.run();
+  int treated_apart = 0;
+  for (int k = 0; k < n_; ++k)
+    treated_apart += static_cast<int>(run.cell(Cell::point_scalar, k)[0]) > n_ ? 1 : 0;
+  EXPECT_EQ(treated_apart, tiny_.a != 0 ? 2 : 0);
   for (int i = 0; i < n_ * n_; ++i) {
     const Point expected = points_[std::max(i / n_, 1) * (i % n_) % n_];
     ASSERT_EQ(product_at(tiny_, run, Cell::product_x, i), expected) << i;

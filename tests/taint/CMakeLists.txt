@@ -61,7 +61,7 @@ set(sources
   backend/cpu/ifma_lanes.cpp backend/cpu/portable.cpp backend/cpu/rns.cpp backend/cpu/routines.cpp
   backend/curve_program.cpp backend/cpu/curve_tasks.cpp backend/cpu/ifma_curves.cpp tables/curves.cpp
   ec/agreement.cpp ec/curves.cpp ec/encoding.cpp ec/groups.cpp ec/job.cpp ec/key.cpp ec/library.cpp
-  ec/programs.cpp ec/signing.cpp support/batch.cpp
+  ec/options.cpp ec/programs.cpp ec/signing.cpp support/batch.cpp
   engine/engine.cpp engine/runs.cpp engine/runtime.cpp hash/digest.cpp hash/hash.cpp
   keyfile/writer.cpp
   modular/batch.cpp modular/direct.cpp modular/formulas.cpp modular/modular.cpp modular/modulus.cpp

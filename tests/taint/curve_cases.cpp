@@ -26,7 +26,8 @@ const ec::Constants& public_constants(Curve curve) {
 void set_secret(const CurveRun& run, Cell cell) {
   for (std::size_t item = 0; item < kItems; ++item) {
     const std::span<arith::Word> words =
-        run.cell(cell, item).first(cell == Cell::seed ? 8 : run.program.curve->words);
+        run.cell(cell, item)
+            .first(cell == Cell::seed ? arith::curve::kSeedWords : run.program.curve->words);
     std::ranges::copy(secret_natural(words.size()), words.begin());
   }
 }
@@ -53,7 +54,7 @@ void run_tasks(Curve curve, bool use_ifma) {
   }
   if (!ec::can_derive(curve)) return;
   const CurveRun run(ec::agreement_program(constants, false), kItems);
-  set_secret(run, constants.shape == ec::Shape::montgomery ? Cell::secret : Cell::point_scalar);
+  set_secret(run, Cell::secret);
   for (std::size_t item = 0; item < kItems; ++item) run.cell(Cell::given_x, item)[0] = 9;
   run.run(use_ifma);
   require_secret(run.cell(Cell::result_x, kItems - 1));

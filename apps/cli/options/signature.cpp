@@ -8,9 +8,6 @@
 namespace residua::cli {
 namespace {
 
-// Three headers, and a leading zero for each of r and s.
-constexpr std::size_t kMaxDerOverhead = 8;
-
 void refuse_if(bool given, const char* option, const char* owners, std::string_view type) {
   if (given) refuse(fmt::format("{} is for {}, but the key is {}", option, owners, type));
 }
@@ -130,7 +127,7 @@ VerifyCall verifier(const Engine& engine, const AnyPublicKey& key,
 }
 
 std::size_t max_signature_size(ec::Curve curve) {
-  return 2 * ec::curve_size(curve) + kMaxDerOverhead;
+  return ec::max_signature_size(curve, ec::SignatureFormat::der);
 }
 
 std::size_t max_signature_size(const AnyPublicKey& key) {

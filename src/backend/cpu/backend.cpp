@@ -202,6 +202,7 @@ class CpuBackend final : public backend::Backend, backend::Residence {
     std::size_t unit = 1;
     double fewest = 1;
     double most = kMaxVectors;
+    if (pipeline.program.has_long_messages()) return 1;
     if (!pipeline.program.tasks.empty()) {
       // A piece shares its inversions, so it is as long as leaves one for each thread.
       unit = ring_ == CpuRing::ifma ? kIfmaLanes : 1;

@@ -17,6 +17,7 @@ template <Prime P, TaskKind Kind, Shape S>
 struct LaneTask {
   static constexpr CurveTuning kTuning =
       curve_tuning(form_of(P).words(), Kind == TaskKind::multiply_point && S == Shape::weierstrass);
+  static_assert(Kind != TaskKind::multiply_base || kTuning.threads == kCurveThreads);
   using Field = arith::SpecialField<P, kTuning.calls_products>;
 
   // Threads past the end repeat the last item, as some steps are collective.

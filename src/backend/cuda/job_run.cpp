@@ -19,13 +19,6 @@ constexpr std::size_t kMaxPinnedBytes = std::size_t{1} << 27;
 // The fewest rows that a host thread takes at a time.
 constexpr std::size_t kHostGrain = 64;
 
-// Long pieces let the processor's prefetchers run ahead.
-std::size_t host_grain(std::size_t rows, const ThreadPool& pool) {
-  constexpr std::size_t kPiecesPerThread = 8;
-  return kHostGrain *
-         std::max<std::size_t>(rows / (kHostGrain * kPiecesPerThread * pool.threads()), 1);
-}
-
 }  // namespace
 
 JobRun::JobRun(const backend::Plan& plan, const Resources& resources)
@@ -54,6 +47,14 @@ std::size_t JobRun::best_chunk_size() const {
     items /= 2;
   }
   return items;
+}
+
+// Long pieces let the processor's prefetchers run ahead.
+std::size_t JobRun::host_grain(std::size_t rows) const {
+  constexpr std::size_t kPiecesPerThread = 8;
+  if (plan_.pipeline.program.has_long_messages()) return 1;
+  return kHostGrain * std::max<std::size_t>(
+                          rows / (kHostGrain * kPiecesPerThread * resources_.pool.threads()), 1);
 }
 
 // Gives a flight back before waiting for one, so callers cannot block each other. Runs ahead only
@@ -105,7 +106,7 @@ void JobRun::send(InFlight& sent) {
   const std::size_t outputs_start = step_words_ + chunk.layout().outputs_start;
   const std::size_t outputs_end = step_words_ + chunk.layout().outputs_end;
 
-  resources_.pool.for_each(chunk.size(), host_grain(chunk.size(), resources_.pool),
+  resources_.pool.for_each(chunk.size(), host_grain(chunk.size()),
                            [&](std::size_t first, std::size_t count) { chunk.fill(first, count); });
   stages_.write_steps(host);
   check(cudaMemcpyAsync(device, host, inputs_end * sizeof(Word), cudaMemcpyHostToDevice, stream));
@@ -129,7 +130,7 @@ void JobRun::receive_oldest() {
   }
   check(cudaStreamSynchronize(oldest.flight->stream()));
   resources_.pool.for_each(
-      oldest.chunk.size(), host_grain(oldest.chunk.size(), resources_.pool),
+      oldest.chunk.size(), host_grain(oldest.chunk.size()),
       [&](std::size_t first, std::size_t count) { oldest.chunk.drain(first, count); });
   in_flight_.pop_front();
 }

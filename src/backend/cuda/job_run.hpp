@@ -25,6 +25,7 @@ class JobRun {
 
   [[nodiscard]] std::size_t device_words(std::size_t items) const;
   [[nodiscard]] std::size_t best_chunk_size() const;
+  [[nodiscard]] std::size_t host_grain(std::size_t rows) const;
   FlightPool::Loan next_flight();
   void reserve(Flight& flight);
   void send(InFlight& sent);

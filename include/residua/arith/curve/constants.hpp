@@ -34,7 +34,8 @@ struct alignas(16) Constants {
   bool is_special;
   bool a_is_zero;
   unsigned words;        // 8, 12 or 14
-  unsigned scalar_bits;  // enough for n + 2^(w+1), with any window w that is used
+  unsigned scalar_bits;  // enough for a recoded scalar with a CPU's windows; the real curves have
+                         // room for any
 
   [[nodiscard]] RESIDUA_INLINE unsigned windows(unsigned bits) const {
     unsigned count = 1;

@@ -24,11 +24,9 @@ struct IndexedLookupVartime {
     }
     return entry;
   }
-  template <int EntryWords>
-  static RESIDUA_INLINE void wipe() {}
 };
 
-struct MaskedLookup : IndexedLookupVartime {
+struct MaskedLookup {
   template <int Parts, Field F>
   static RESIDUA_INLINE auto read(const F& field, const Word* table, unsigned entries,
                                   typename F::Bits index) {
@@ -62,7 +60,7 @@ RESIDUA_INLINE void multiply_base(const Rows<F>& rows) {
       Group::add(sum, entry);
     }
   }
-  Lookup::template wipe<kEntryWords>();
+  if constexpr (requires { &Lookup::template wipe<1>; }) Lookup::template wipe<kEntryWords>();
   Group::store(rows, sum);
 }
 

@@ -47,6 +47,7 @@ RESIDUA_INLINE void run_on_general_field(const TaskLaunch& launch, unsigned firs
     if (kind == TaskKind::make_affine) make_affine(rows);
     if constexpr (N < kMaxFieldWords) {
       const GeneralRows<N> scalars(GeneralField<N>(launch.curve.order), launch, item);
+      if (kind == TaskKind::recode_secret) recode_secret(scalars);
       if (kind == TaskKind::prepare_nonce) prepare_nonce(scalars);
       if (kind == TaskKind::finish_signature) finish_signature(scalars);
       if (kind == TaskKind::prepare_scalars) prepare_scalars(scalars);

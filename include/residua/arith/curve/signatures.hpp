@@ -27,6 +27,13 @@ RESIDUA_INLINE void store_recoded(const GeneralRows<N>& scalars, Cell cell, cons
   store_words(scalars.at(cell), recoded(scalar, scalars.field().modulus(), window));
 }
 
+// For a key agreement.
+template <int N>
+RESIDUA_INLINE void recode_secret(const GeneralRows<N>& scalars) {
+  store_recoded(scalars, Cell::point_scalar, load_words<N>(scalars.at(Cell::secret)),
+                kWeierstrassWindow);
+}
+
 template <int N>
 RESIDUA_INLINE void prepare_nonce(const GeneralRows<N>& scalars) {
   const Words<N> nonce = to_integer(load_wide(scalars, Cell::wide_nonce));

@@ -13,7 +13,7 @@ namespace residua::arith::curve {
 // Unless it says otherwise, a cell is an integer of the curve's words: see load_words().
 enum class Cell : std::uint8_t {
   secret,        // a private scalar
-  seed,          // 32 secret bytes, for nonces
+  seed,          // kSeedWords of secret bytes, for nonces
   own_point,     // the signer's encoded point, or its SM2 identity hash
   message,       // a text
   identity,      // a text: what SM2 hashes before the public key
@@ -42,6 +42,7 @@ enum class Cell : std::uint8_t {
   s,
   outcome,  // one word
 };
+inline constexpr std::uint8_t kSeedWords = 8;
 inline constexpr unsigned kCells = static_cast<unsigned>(Cell::outcome) + 1;
 
 // The second coordinate after `first`, or the third.
@@ -84,6 +85,7 @@ enum class TaskKind : std::uint8_t {
   invert_coordinate,
   invert_scalar,
   make_affine,
+  recode_secret,
   prepare_nonce,
   finish_signature,
   prepare_scalars,

@@ -1,4 +1,5 @@
-// Integers of a fixed, even number of words, which a GPU keeps in registers.
+// Integers of a fixed number of words, which a GPU keeps in registers. Loads, stores and products
+// take an even number.
 #pragma once
 
 #include <cstring>
