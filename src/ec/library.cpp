@@ -11,6 +11,7 @@
 #include <openssl/proverr.h>
 
 #include <array>
+#include <mutex>
 
 #include "support/libcrypto.hpp"
 
@@ -151,17 +152,27 @@ Status ed25519_verify(Bytes point, Bytes message, Bytes signature) {
   return failed(is_ed25519_point(point) ? Status::bad_signature : Status::bad_point);
 }
 
-Status ladder_derive(Curve curve, const EVP_PKEY_CTX* deriver, Bytes peer,
+// What one agreement at a time works in. Using it again spares a tenth of X25519's time.
+struct Exchange {
+  KeyContext context;
+  EvpKey peer;
+
+  bool set_peer(Curve curve, const EVP_PKEY_CTX* deriver, Bytes point) {
+    if (!context) context.reset(EVP_PKEY_CTX_dup(deriver));
+    if (!peer || EVP_PKEY_set1_encoded_public_key(peer.get(), point.data(), point.size()) != 1) {
+      peer = import_key(curve, point);
+    }
+    return context && peer &&
+           EVP_PKEY_derive_set_peer_ex(context.get(), peer.get(), /*validate_peer=*/0) == 1;
+  }
+};
+
+Status ladder_derive(Curve curve, const EVP_PKEY_CTX* deriver, Exchange& exchange, Bytes peer,
                      std::span<std::uint8_t> secret) {
   if (peer.size() != curve_size(curve)) return Status::bad_point;
-  const EvpKey peer_key = import_key(curve, peer);
-  const KeyContext context(EVP_PKEY_CTX_dup(deriver));
-  if (!peer_key || !context ||
-      EVP_PKEY_derive_set_peer_ex(context.get(), peer_key.get(), /*validate_peer=*/0) != 1) {
-    return failed(Status::fault);
-  }
+  if (!exchange.set_peer(curve, deriver, peer)) return failed(Status::fault);
   std::size_t size = secret.size();
-  if (EVP_PKEY_derive(context.get(), secret.data(), &size) == 1) return Status::ok;
+  if (EVP_PKEY_derive(exchange.context.get(), secret.data(), &size) == 1) return Status::ok;
   const bool zero = ERR_GET_REASON(ERR_peek_last_error()) == PROV_R_FAILED_DURING_DERIVATION;
   return failed(zero ? Status::small_order : Status::fault);
 }
@@ -196,6 +207,8 @@ struct LibraryKey::State {
   EcKey p256_key;
   MessageContext ed25519_signer;
   KeyContext ladder_deriver;
+  std::mutex exchange_mutex;
+  Exchange exchange;
 };
 
 LibraryKey::LibraryKey(const PrivateKey& key) : state_(std::make_unique<State>()) {
@@ -224,7 +237,10 @@ Status LibraryKey::sign(Bytes input, std::span<std::uint8_t> signature) const {
 Status LibraryKey::derive(Bytes peer, std::span<std::uint8_t> secret) const {
   if (state_->p256_key) return p256_derive(state_->p256_key.get(), peer, secret);
   if (!state_->ladder_deriver) return Status::fault;
-  return ladder_derive(state_->curve, state_->ladder_deriver.get(), peer, secret);
+  const std::unique_lock lock(state_->exchange_mutex, std::try_to_lock);
+  Exchange own;
+  return ladder_derive(state_->curve, state_->ladder_deriver.get(), lock ? state_->exchange : own,
+                       peer, secret);
 }
 
 Status library_verify(Curve curve, Bytes point, Bytes input, Bytes signature) {

@@ -171,11 +171,12 @@ Constants curve_constants(const CurveDefinition& definition) {
 }
 
 std::span<const Word> base_table(const Constants& curve, unsigned window, arith::TableForm form) {
-  using Key = std::tuple<const Constants*, unsigned, arith::TableForm>;
+  using Key = std::tuple<const Constants*, unsigned, unsigned, unsigned, bool>;
   static std::mutex mutex;
   static auto& tables = *new std::map<Key, std::vector<Word>>();  // outlives every thread
   const std::lock_guard lock(mutex);
-  std::vector<Word>& table = tables[{&curve, window, form}];
+  std::vector<Word>& table =
+      tables[{&curve, window, form.radix_bits, form.limb_bits, form.is_for_tensor_cores}];
   if (table.empty()) {
     table = curve.words == 8 ? TableBuilder<8>(curve, form).build(window)
                              : TableBuilder<12>(curve, form).build(window);

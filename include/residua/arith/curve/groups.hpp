@@ -11,6 +11,7 @@ namespace residua::arith::curve {
 
 template <class E, int Count>
 struct Entry {
+  static constexpr int kParts = Count;
   E part[Count];
 
   template <class Other>
@@ -31,7 +32,7 @@ RESIDUA_INLINE auto scanned(unsigned entries, typename F::Bits index, Read read)
     const auto is_chosen = F::equal(index, typename F::Bits{} + opaque(i));
     const auto entry = read(i);
     RESIDUA_UNROLL_EVERYWHERE
-    for (unsigned j = 0; j < sizeof entry.part / sizeof entry.part[0]; ++j) {
+    for (int j = 0; j < decltype(chosen)::kParts; ++j) {
       chosen.part[j] = select(is_chosen, entry.part[j], chosen.part[j]);
     }
   }

@@ -9,11 +9,11 @@ namespace residua::arith::curve {
 
 RESIDUA_INLINE void put_piece(hash::Hasher& hasher, const TaskLaunch& launch, Piece piece,
                               unsigned item) {
+  if (piece.kind == Piece::Kind::row_number) return hasher.put(item);
   const Word* const cell = launch.at(piece.cell, item);
-  if (piece.kind == Piece::Kind::big_endian || piece.kind == Piece::Kind::row_number) {
-    const bool is_row = piece.kind == Piece::Kind::row_number;
+  if (piece.kind == Piece::Kind::big_endian) {
     RESIDUA_ROLLED
-    for (unsigned i = is_row ? 1 : piece.words; i-- > 0;) hasher.put(is_row ? item : cell[i]);
+    for (unsigned i = piece.words; i-- > 0;) hasher.put(cell[i]);
     return;
   }
   const auto* bytes = reinterpret_cast<const std::uint8_t*>(cell);

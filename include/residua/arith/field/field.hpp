@@ -2,7 +2,6 @@
 // are compiled on it, as their products are too cheap to interpret.
 #pragma once
 
-#include <compare>
 #include <concepts>
 
 #include "residua/arith/integer/words.hpp"
@@ -21,7 +20,6 @@ struct TableForm {
   [[nodiscard]] RESIDUA_INLINE constexpr unsigned words() const {
     return limb_bits == kWordBits ? limbs : 2 * limbs;
   }
-  constexpr auto operator<=>(const TableForm&) const = default;
 };
 
 // Bits holds a word for each lane. A mask is Bits that are all ones or all zeros in each lane.
@@ -32,7 +30,7 @@ concept Field = requires(const F field, const typename F::Element x, typename F:
   { F::kTableForm } -> std::convertible_to<TableForm>;
   { x + x - x* squared(x) } -> std::same_as<typename F::Element>;
   halved(x);
-  x* field.small(Word{});
+  x* field.small(Word{});  // below 2^17
   select(bits, x, x);
   bits = is_zero(x) & is_odd(x) & F::equal(bits, bits);
 

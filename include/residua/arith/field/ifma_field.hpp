@@ -18,6 +18,10 @@ class FieldElement {
   using Self = FieldElement;
   using Integers = Lanes<Words<kWords>, kVectorLanes>;
 
+  struct Small {
+    Word value;  // below 2^17
+  };
+
   Vector limb[L];
 
   static RESIDUA_OUTLINED Self from_integers(const Integers& integers) {
@@ -83,6 +87,20 @@ class FieldElement {
       for (int j = 0; j < L; ++j) add_product(columns + i + j, x.limb[i], y.limb[j]);
     }
     return reduce(columns);
+  }
+  // The top column wraps, but what is left of it after the reduction is right.
+  friend RESIDUA_INLINE Self operator*(const Self& x, Small y) {
+    constexpr unsigned kTopBits = form_of(P).bits % kLimbBits;
+    Vector columns[L + 1] = {};
+    Self product;
+    RESIDUA_IFMA_UNROLL
+    for (int i = 0; i < L; ++i) {
+      add_product(columns + i, x.limb[i], Vector{} + y.value);
+      product.limb[i] = columns[i];
+    }
+    const Vector multiple = (columns[L] << (kLimbBits - kTopBits)) + (columns[L - 1] >> kTopBits);
+    product.limb[L - 1] += columns[L] << kLimbBits;
+    return carried(product.plus_prime_times(0 - multiple).limb);
   }
   friend RESIDUA_OUTLINED Self squared(const Self& x) {
     Vector columns[2 * L] = {};
@@ -208,9 +226,7 @@ struct VectorField {
     }
     return x;
   }
-  static RESIDUA_INLINE Element small(Word value) {
-    return constant(VectorField{}, from_word<kWords>(value));
-  }
+  static RESIDUA_INLINE typename Element::Small small(Word value) { return {value}; }
 };
 
 }  // namespace residua::arith::ifma

@@ -186,7 +186,6 @@ struct SpecialField : OneLane {
   static RESIDUA_INLINE Element table_entry(const Word* entry) {
     return {load_words<kWords>(entry)};
   }
-  // A factor below 2^20.
   static RESIDUA_INLINE auto small(Word value) {
     if constexpr (SpecialArithmetic<P>::kIsMontgomery) {
       return from_integers({{from_word<kWords>(value)}});

@@ -118,7 +118,7 @@ RESIDUA_OUTLINED void compress_sha2(Word* state, const Word* block) {
 
   RESIDUA_UNROLL_EVERYWHERE
   for (int i = 0; i < 8; ++i) {
-    const DoubleWord sum = static_cast<T>(v[i] + read(state, i));
+    const T sum = v[i] + read(state, i);
     if (kWide) state[2 * i] = high_word(sum);
     state[kWide ? 2 * i + 1 : i] = low_word(sum);
   }
@@ -133,13 +133,13 @@ inline RESIDUA_OUTLINED void compress_sha1(Word* state, Word* w) {
   Word e = state[4];
   RESIDUA_ROLLED
   for (unsigned i = 0; i < 80; ++i) {
-    Word& word = w[i % 16];
-    if (i >= 16)
-      word = rotated_left(word ^ w[(i + 2) % 16] ^ w[(i + 8) % 16] ^ w[(i + 13) % 16], 1);
+    if (i >= 16) {
+      w[i % 16] = rotated_left(w[i % 16] ^ w[(i + 2) % 16] ^ w[(i + 8) % 16] ^ w[(i + 13) % 16], 1);
+    }
     Word mixed = (b ^ c ^ d) + (i < 40 ? 0x6ed9eba1 : 0xca62c1d6);
     if (i < 20) mixed = choice(b, c, d) + 0x5a827999;
     if (i >= 40 && i < 60) mixed = majority(b, c, d) + 0x8f1bbcdc;
-    const Word next = rotated_left(a, 5) + mixed + e + word;
+    const Word next = rotated_left(a, 5) + mixed + e + w[i % 16];
     e = d, d = c, c = rotated_left(b, 30), b = a, a = next;
   }
   state[0] += a, state[1] += b, state[2] += c, state[3] += d, state[4] += e;
