@@ -10,8 +10,10 @@
 #include <openssl/evp.h>
 #include <openssl/proverr.h>
 
+#include <algorithm>
 #include <array>
 #include <mutex>
+#include <vector>
 
 #include "support/libcrypto.hpp"
 
@@ -135,16 +137,34 @@ bool is_ed25519_point(Bytes point) {
   }
 }
 
-Status ed25519_verify(Bytes point, Bytes message, Bytes signature) {
-  if (point.size() != curve_size(Curve::ed25519)) return Status::bad_point;
-  const EvpKey key = import_key(Curve::ed25519, point);
-  const MessageContext context(EVP_MD_CTX_new());
-  if (!key || !context ||
-      EVP_DigestVerifyInit_ex(context.get(), nullptr, nullptr, nullptr, nullptr, key.get(),
-                              nullptr) != 1) {
-    return failed(Status::fault);
+// What one Ed25519 verification at a time works in. Setting it up for another key adds a tenth.
+struct Verifier {
+  MessageContext context;
+  std::vector<std::uint8_t> point;  // the context's key
+
+  bool set_key(Bytes wanted) {
+    const bool is_same = std::ranges::equal(point, wanted);
+    point.clear();
+    const EvpKey key = is_same ? nullptr : import_key(Curve::ed25519, wanted);
+    if (!is_same) context.reset(key ? EVP_MD_CTX_new() : nullptr);
+    if (!context || EVP_DigestVerifyInit_ex(context.get(), nullptr, nullptr, nullptr, nullptr,
+                                            key.get(), nullptr) != 1) {
+      return false;
+    }
+    point.assign(wanted.begin(), wanted.end());
+    return true;
   }
-  const int verdict = EVP_DigestVerify(context.get(), signature.data(), signature.size(),
+};
+
+Status ed25519_verify(Bytes point, Bytes message, Bytes signature) {
+  static std::mutex mutex;
+  static Verifier& kept = *new Verifier();  // outlives libcrypto's own clean-up
+  if (point.size() != curve_size(Curve::ed25519)) return Status::bad_point;
+  const std::unique_lock lock(mutex, std::try_to_lock);
+  Verifier own;
+  Verifier& verifier = lock ? kept : own;
+  if (!verifier.set_key(point)) return failed(Status::fault);
+  const int verdict = EVP_DigestVerify(verifier.context.get(), signature.data(), signature.size(),
                                        message.data(), message.size());
   if (verdict == 1) return Status::ok;
   if (verdict != 0) return failed(Status::fault);
