@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(residua VERSION 0.1.0 DESCRIPTION "Batched modular arithmetic, RSA and factoring" LANGUAGES CXX)
+project(residua VERSION 0.1.0 DESCRIPTION "Batched modular arithmetic, RSA, elliptic curves and factoring" LANGUAGES CXX)
 
 option(RESIDUA_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(RESIDUA_PYTHON "Build the Python package for Python_EXECUTABLE, which has nanobind" OFF)
