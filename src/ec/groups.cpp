@@ -40,8 +40,11 @@ bool library_is_quicker(engine::Runtime& runtime, const Group& group, Operation 
   constexpr std::size_t kShortMessage = 1024;
   if (!runtime.may_use_libraries()) return false;
   const bool is_edwards = group.curve == Curve::ed25519;
-  if (!runtime.cpu_is_vectorised() || (is_edwards && group.longest > kMaxCopy)) return true;
-  if (is_edwards && operation == Operation::sign && group.longest <= kShortMessage) return false;
+  const bool signs = operation == Operation::sign;
+  // Signing hashes a message twice.
+  if (!runtime.cpu_is_vectorised() || (is_edwards && group.longest > kMaxCopy / (signs ? 2 : 1)))
+    return true;
+  if (is_edwards && signs && group.longest <= kShortMessage) return false;
   return group.count <= (group.curve == Curve::x25519 ? 2 : 1) * runtime.pool().threads();
 }
 

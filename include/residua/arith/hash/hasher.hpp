@@ -1,6 +1,7 @@
 // Hashes a stream, and HMAC (RFC 2104) on that. Only lengths show in their timing.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstring>
 
@@ -42,13 +43,14 @@ class Hasher {
     if (held + bytes < sizeof(Word)) return;
     memory_.block[filled_++] = partial_;
     partial_ = low_word(spread);
-    if (filled_ < block_words_) return;
-    compress(algorithm_, memory_.state, memory_.block);
-    filled_ = 0;
+    compress_if_full();
   }
 
   // On a GPU the bytes start a word, and all of their last word may be read.
   RESIDUA_INLINE void put_bytes(const std::uint8_t* bytes, std::size_t count) {
+#ifndef __CUDA_ARCH__
+    put_whole_words(bytes, count);
+#endif
     RESIDUA_ROLLED
     for (std::size_t done = 0; done < count; done += sizeof(Word)) {
       const auto size = static_cast<unsigned>(count - done < 4 ? count - done : 4);
@@ -56,11 +58,7 @@ class Hasher {
 #ifdef __CUDA_ARCH__
       word = *reinterpret_cast<const Word*>(bytes + done) & ~0U >> (kWordBits - 8 * size);
 #else
-      if (size == sizeof word) {
-        std::memcpy(&word, bytes + done, sizeof word);
-      } else {
-        for (unsigned i = 0; i < size; ++i) word |= Word{bytes[done + i]} << 8 * i;
-      }
+      for (unsigned i = 0; i < size; ++i) word |= Word{bytes[done + i]} << 8 * i;
 #endif
       put(byte_swapped(word), size);
     }
@@ -84,6 +82,30 @@ class Hasher {
   }
 
  private:
+  // The host's quick way through a long message. It leaves the last few bytes.
+  void put_whole_words(const std::uint8_t*& bytes, std::size_t& count) {
+    while (length_ % sizeof(Word) == 0 && count >= sizeof(Word)) {
+      const auto words = static_cast<unsigned>(
+          std::min<std::size_t>(count / sizeof(Word), block_words_ - filled_));
+      Word* const target = memory_.block + filled_;
+      for (unsigned i = 0; i < words; ++i, bytes += sizeof(Word)) {
+        Word word = 0;
+        std::memcpy(&word, bytes, sizeof word);
+        target[i] = byte_swapped(word);
+      }
+      count -= words * sizeof(Word);
+      length_ += words * sizeof(Word);
+      filled_ += words;
+      compress_if_full();
+    }
+  }
+
+  RESIDUA_INLINE void compress_if_full() {
+    if (filled_ < block_words_) return;
+    compress(algorithm_, memory_.state, memory_.block);
+    filled_ = 0;
+  }
+
   Algorithm algorithm_;
   HashMemory& memory_;
   unsigned block_words_;
