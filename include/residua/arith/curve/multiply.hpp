@@ -7,9 +7,15 @@
 
 namespace residua::arith::curve {
 
+// For a lookup that leaves no entry in memory.
+struct KeepsNothing {
+  template <int EntryWords>
+  static RESIDUA_INLINE void wipe() {}
+};
+
 // The ways to read one of a public table's entries, each of Parts elements. There is a third in
 // tensor_lookup.cuh.
-struct IndexedLookupVartime {
+struct IndexedLookupVartime : KeepsNothing {
   // The same for all lanes.
   template <int Parts, Field F>
   static RESIDUA_INLINE Entry<typename F::Element, Parts> read(const F& field, const Word* table,
@@ -26,7 +32,7 @@ struct IndexedLookupVartime {
   }
 };
 
-struct MaskedLookup {
+struct MaskedLookup : KeepsNothing {
   template <int Parts, Field F>
   static RESIDUA_INLINE auto read(const F& field, const Word* table, unsigned entries,
                                   typename F::Bits index) {
@@ -60,7 +66,7 @@ RESIDUA_INLINE void multiply_base(const Rows<F>& rows) {
       Group::add(sum, entry);
     }
   }
-  if constexpr (requires { &Lookup::template wipe<1>; }) Lookup::template wipe<kEntryWords>();
+  Lookup::template wipe<kEntryWords>();
   Group::store(rows, sum);
 }
 
