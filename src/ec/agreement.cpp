@@ -63,8 +63,8 @@ void derive(const Engine& engine, Keys<PrivateKey> keys, Items peers, Results& s
   std::size_t longest = 0;
   for (const Group& group : groups) {
     if (!can_derive(group.curve)) {
-      require_argument(false, "a key on " + std::string(curve_name(group.curve)) +
-                                  " is for signatures, not key agreement");
+      refuse_argument("a key on " + std::string(curve_name(group.curve)) +
+                      " is for signatures, not key agreement");
     }
     longest = std::max(longest, curve_size(group.curve));
   }
@@ -83,9 +83,8 @@ void derive(const Engine& engine, Keys<PrivateKey> keys, Items peers, Results& s
     const auto make_job = [&](Feed /*feed*/) {
       return std::make_unique<AgreementJob>(group.curve, keys, peers, secrets);
     };
-    Ways ways{Operation::derive, false, std::cref(make_job), {}};
-    if (library_has(group.curve)) ways.by_library = std::cref(by_library);
-    run_group(runtime, group, ways);
+    run_group(runtime, group,
+              {Operation::derive, false, std::cref(make_job), std::cref(by_library)});
   }
 }
 

@@ -4,6 +4,8 @@
 #include <bit>
 #include <mutex>
 
+#include "ec/library.hpp"
+
 namespace residua::ec {
 namespace {
 
@@ -121,7 +123,8 @@ void run_group(engine::Runtime& runtime, const Group& group, const Ways& ways) {
 
   backend::ItemRun items = group.items();
   std::vector<std::size_t> failed;
-  if (ways.by_library && library_is_quicker(runtime, group, ways.operation)) {
+  if (ways.by_library && library_has(group.curve) &&
+      library_is_quicker(runtime, group, ways.operation)) {
     failed = run_by_library(runtime, items, ways.by_library);
     items = backend::ItemRun(failed);
   }

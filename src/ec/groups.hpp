@@ -47,7 +47,8 @@ struct Ways {
   Operation operation;
   bool has_messages;  // and not digests
   std::function<std::unique_ptr<CurveJob>(Feed)> make_job;
-  // Finishes an item with libcrypto, unless it returns Status::fault. Empty if libcrypto cannot.
+  // Finishes an item with libcrypto, unless it returns Status::fault. Called only on the
+  // curves that libcrypto has; empty if it lacks the options.
   std::function<Status(std::size_t)> by_library;
 };
 

@@ -1,6 +1,5 @@
 // Keys from their bytes, and new ones.
 #include <algorithm>
-#include <atomic>
 
 #include "ec/job.hpp"
 #include "ec/key_data.hpp"

@@ -12,7 +12,7 @@ namespace residua::ec {
 Hash signature_hash(Curve curve, const SignatureOptions& options) {
   const auto require = [&](bool holds, std::string_view rule) {
     if (holds) return;
-    require_argument(false, "a key on " + std::string(curve_name(curve)) + " " + std::string(rule));
+    refuse_argument("a key on " + std::string(curve_name(curve)) + " " + std::string(rule));
   };
   require(can_sign(curve), "is for key agreement, and makes no signatures");
   const Hash hash = options.hash.value_or(default_hash(curve));

@@ -146,7 +146,7 @@ void sign(const Engine& engine, Keys<PrivateKey> keys, Items messages, Results& 
     };
     Ways ways{Operation::sign, !options.prehashed, std::cref(make_job), {}};
     // OpenSSL 3.0 lacks RFC 6979.
-    if (library_has(group.curve) && (group.curve == Curve::ed25519 || !options.deterministic))
+    if (group.curve == Curve::ed25519 || !options.deterministic)
       ways.by_library = std::cref(by_library);
     run_group(runtime, group, ways);
   }

@@ -87,9 +87,8 @@ void verify_batch(const Engine& engine, const CurveSource& curves, const Batch& 
       return std::make_unique<VerifyingJob>(
           MessageJob::Request(group.curve, batch.messages, options, feed, batch.shared_key), batch);
     };
-    Ways ways{Operation::verify, !options.prehashed, std::cref(make_job), {}};
-    if (library_has(group.curve)) ways.by_library = std::cref(by_library);
-    run_group(runtime, group, ways);
+    run_group(runtime, group,
+              {Operation::verify, !options.prehashed, std::cref(make_job), std::cref(by_library)});
   }
 }
 

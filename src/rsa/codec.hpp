@@ -21,10 +21,6 @@ inline const PublicKeyData& public_data(const PrivateKey& key) {
   return key.data().public_key.data();
 }
 
-[[noreturn]] inline void refuse_options(const std::string& reason) {
-  throw Error(ErrorCode::invalid_argument, reason);
-}
-
 // Checks a batch's keys and returns the longest modulus's size in bytes. `check` throws if the
 // options do not suit a key. Options that suit an ordinary key suit any longer one, so it is spared
 // most keys: this pass is serial, and there can be a key for each of millions of items.

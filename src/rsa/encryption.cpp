@@ -26,14 +26,14 @@ std::size_t check_batch(Keys<Key> keys, std::size_t count, const EncryptionOptio
                         const Oaep& oaep) {
   const bool uses_oaep = options.padding == EncryptionPadding::oaep;
   if (!uses_oaep && (options.mgf1_hash || !options.label.empty())) {
-    refuse_options("a label or an MGF1 hash needs oaep padding");
+    refuse_argument("a label or an MGF1 hash needs oaep padding");
   }
   return check_keys(keys, count, [&](const PublicKeyData& key) {
-    if (key.pss_only) refuse_options("an RSA-PSS key is for signatures only");
+    if (key.pss_only) refuse_argument("an RSA-PSS key is for signatures only");
     if (uses_oaep && key.modulus_bytes.size() < oaep.overhead()) {
-      refuse_options("a " + std::to_string(key.numbers.bits) +
-                     "-bit key is too short for oaep padding with " +
-                     std::string(hash_name(options.hash)));
+      refuse_argument("a " + std::to_string(key.numbers.bits) +
+                      "-bit key is too short for oaep padding with " +
+                      std::string(hash_name(options.hash)));
     }
   });
 }

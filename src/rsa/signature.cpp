@@ -59,21 +59,21 @@ class Scheme {
  private:
   void check(std::size_t salt_length) const {
     if (padding_ == SignaturePadding::pkcs1 && key_.pss_only) {
-      refuse_options("an RSA-PSS key cannot be used with pkcs1 padding");
+      refuse_argument("an RSA-PSS key cannot be used with pkcs1 padding");
     }
     if (padding_ != SignaturePadding::pss) {
       if (options_.salt_length || options_.mgf1_hash) {
-        refuse_options("a salt length or an MGF1 hash needs pss padding");
+        refuse_argument("a salt length or an MGF1 hash needs pss padding");
       }
       return;
     }
     const PssShape shape = pss_shape();
     if (key_.pss_restrictions) check_restrictions(*key_.pss_restrictions, shape, salt_length);
     if (salt_length > shape.max_salt_length()) {
-      refuse_options("a salt of " + std::to_string(salt_length) + " bytes does not fit a " +
-                     std::to_string(shape.modulus_bits) + "-bit key with " +
-                     std::string(hash_name(hash_)) + "; the longest salt length is " +
-                     std::to_string(shape.max_salt_length()));
+      refuse_argument("a salt of " + std::to_string(salt_length) + " bytes does not fit a " +
+                      std::to_string(shape.modulus_bits) + "-bit key with " +
+                      std::string(hash_name(hash_)) + "; the longest salt length is " +
+                      std::to_string(shape.max_salt_length()));
     }
   }
 
@@ -81,14 +81,14 @@ class Scheme {
                                  std::size_t salt_length) {
     const auto require = [](const char* role, Hash required, Hash chosen) {
       if (chosen == required) return;
-      refuse_options("this RSA-PSS key allows only " + std::string(hash_name(required)) +
-                     " as its " + role + ", not " + std::string(hash_name(chosen)));
+      refuse_argument("this RSA-PSS key allows only " + std::string(hash_name(required)) +
+                      " as its " + role + ", not " + std::string(hash_name(chosen)));
     };
     require("hash", allowed.hash, shape.hash);
     require("MGF1 hash", allowed.mgf1_hash, shape.mgf1_hash);
     if (salt_length < allowed.min_salt_length) {
-      refuse_options("this RSA-PSS key needs a salt of at least " +
-                     std::to_string(allowed.min_salt_length) + " bytes");
+      refuse_argument("this RSA-PSS key needs a salt of at least " +
+                      std::to_string(allowed.min_salt_length) + " bytes");
     }
   }
 

@@ -8,15 +8,19 @@
 
 namespace residua {
 
+[[noreturn]] inline void refuse_argument(const std::string& reason) {
+  throw Error(ErrorCode::invalid_argument, reason);
+}
+
 inline void require_argument(bool holds, std::string_view rule) {
-  if (!holds) throw Error(ErrorCode::invalid_argument, std::string(rule));
+  if (!holds) refuse_argument(std::string(rule));
 }
 
 inline void require_equal_counts(std::size_t count, std::string_view what, std::size_t other_count,
                                  std::string_view other) {
   if (count == other_count) return;
-  require_argument(false, "the batch has " + std::to_string(count) + " " + std::string(what) +
-                              " but " + std::to_string(other_count) + " " + std::string(other));
+  refuse_argument("the batch has " + std::to_string(count) + " " + std::string(what) + " but " +
+                  std::to_string(other_count) + " " + std::string(other));
 }
 
 // Resetting the input would empty its items, and the empty message would be signed in their place.
